@@ -1,0 +1,138 @@
+//! Items: the single facts and tasks that are lifted out of handoffs.
+
+use crate::text::{clip, hash};
+use serde::{Deserialize, Serialize};
+use std::fmt;
+
+/// Declares an enum whose variants have fixed names in files, flags and JSON.
+macro_rules! named_enum {
+    ($(#[$doc:meta])* $name:ident { $($variant:ident = $text:literal),+ $(,)? }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
+        pub enum $name { $(#[serde(rename = $text)] $variant),+ }
+
+        impl $name {
+            pub const NAMES: &[&str] = &[$($text),+];
+
+            pub fn name(self) -> &'static str {
+                Self::NAMES[self as usize]
+            }
+        }
+
+        impl std::fmt::Display for $name {
+            fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+                f.pad(self.name())
+            }
+        }
+
+        impl std::str::FromStr for $name {
+            type Err = String;
+
+            fn from_str(text: &str) -> Result<Self, String> {
+                match text {
+                    $($text => Ok(Self::$variant),)+
+                    _ => Err(format!("`{text}` is not one of {}", Self::NAMES.join(", "))),
+                }
+            }
+        }
+    };
+}
+pub(crate) use named_enum;
+
+named_enum! {
+    /// What an item is.
+    ItemKind {
+        Done = "done", Decision = "decision", Discovery = "discovery", Problem = "problem",
+        DeadEnd = "dead-end", Next = "next", Blocker = "blocker", Deviation = "deviation",
+        Reference = "reference",
+    }
+}
+
+impl ItemKind {
+    /// Work is open until someone closes it; everything else is only noted.
+    pub fn is_work(self) -> bool {
+        matches!(self, Self::Next | Self::Blocker)
+    }
+}
+
+named_enum! {
+    /// Where an item stands.
+    State { Open = "open", Done = "done", Dropped = "dropped", Noted = "noted" }
+}
+
+named_enum! {
+    /// Most urgent first. An item without a label is `Medium`.
+    Priority { High = "high", Medium = "medium", Low = "low" }
+}
+
+/// Eight base32 characters that name an item wherever its handoff moves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct ItemId([u8; 8]);
+
+impl ItemId {
+    pub fn new(handoff_id: &str, normalised_text: &str) -> Self {
+        Self(hash::base32(hash::bits(&[handoff_id, normalised_text])))
+    }
+
+    pub fn whole(text: &str) -> Option<Self> {
+        text.as_bytes().try_into().ok().map(Self)
+    }
+
+    pub fn as_str(&self) -> &str {
+        std::str::from_utf8(&self.0).unwrap_or_default()
+    }
+}
+
+impl fmt::Display for ItemId {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
+/// An item as its handoff has it. The ledger adds what happened to it later.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Item {
+    pub id: ItemId,
+    /// Equal for items with the same text.
+    pub twin_key: u64,
+    pub kind: ItemKind,
+    pub line: u32,
+    /// On one line, children included, secrets masked.
+    pub text: Box<str>,
+    pub remedy: Option<Box<Remedy>>,
+    pub priority: Priority,
+    pub tick: Option<Tick>,
+    pub pinned: bool,
+}
+
+/// How a problem was solved.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Remedy {
+    /// Opens with the writer's label, such as `Fix:`.
+    pub text: String,
+    /// A short code block, without its fences.
+    pub code: String,
+}
+
+/// How a writer marked a line as closed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Tick {
+    Checked,
+    Struck,
+}
+
+impl Item {
+    /// The whole text, with the solution.
+    pub fn full(&self) -> String {
+        self.short(usize::MAX / 4)
+    }
+
+    /// The text cut at a sentence. A solution is cut apart, so that it is never the part lost.
+    pub fn short(&self, most: usize) -> String {
+        let mut text = clip::at_sentence(&self.text, most);
+        if let Some(remedy) = &self.remedy {
+            clip::append(&mut text, &clip::at_sentence(&remedy.text, most), ". ");
+        }
+        text
+    }
+}

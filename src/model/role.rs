@@ -1,0 +1,56 @@
+//! What a section of a handoff is for.
+
+use super::item::{ItemKind, Priority};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// Its bullets are items of this kind.
+    Items(ItemKind),
+    /// Next steps that were put off.
+    Deferred,
+    /// Work (the first kind) shares the heading with something else (the second).
+    Mixed(ItemKind, ItemKind),
+    /// What comes next, among statements of what is ready.
+    Readiness,
+    /// Only marks (boxes, ticks, percentages) tell finished from unfinished.
+    Progress,
+    Summary,
+    State,
+    /// Advice for the next reader.
+    Notes,
+    /// The answers to a builder's questions, which no derived text may hold.
+    Answers,
+    /// Not even an empty checkbox here is work.
+    Inert,
+    /// No known purpose.
+    Plain,
+}
+
+impl Role {
+    /// The role that a key of the `headings` setting stands for.
+    pub fn from_setting(name: &str) -> Option<Self> {
+        match name {
+            "summary" => Some(Self::Summary),
+            "state" => Some(Self::State),
+            "ignore" => Some(Self::Inert),
+            kind => kind.parse().ok().map(Self::Items),
+        }
+    }
+
+    /// The kind of the items under it, before their wording is weighed.
+    pub fn kind(self) -> Option<ItemKind> {
+        match self {
+            Self::Items(kind) | Self::Mixed(kind, _) => Some(kind),
+            Self::Deferred | Self::Readiness => Some(ItemKind::Next),
+            _ => None,
+        }
+    }
+
+    pub fn is_work(self) -> bool {
+        self.kind().is_some_and(ItemKind::is_work)
+    }
+
+    pub fn priority(self) -> Option<Priority> {
+        (self == Self::Deferred).then_some(Priority::Low)
+    }
+}

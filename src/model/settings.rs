@@ -1,0 +1,68 @@
+//! The settings in `.handoff.yaml`, with their defaults and limits.
+
+use super::role::Role;
+use crate::text::paths;
+use serde::Deserialize;
+use std::collections::BTreeMap;
+
+/// Below this a brief cannot even say what it left out.
+pub const LEAST_BUDGET: usize = 100;
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default)]
+pub struct Settings {
+    pub dir: Option<String>,
+    pub default_branch: Option<String>,
+    /// Seconds to wait for another writer.
+    pub lock_wait: u64,
+    pub brief: Brief,
+    /// More key words for each role.
+    pub headings: BTreeMap<String, Vec<String>>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            dir: None,
+            default_branch: None,
+            lock_wait: 30,
+            brief: Brief::default(),
+            headings: BTreeMap::new(),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default)]
+pub struct Brief {
+    pub budget: usize,
+    /// How many later handoffs make a step stale.
+    pub stale_after: usize,
+}
+
+impl Default for Brief {
+    fn default() -> Self {
+        Self { budget: 2000, stale_after: 3 }
+    }
+}
+
+impl Settings {
+    /// The first key whose value is out of range, and what it should be.
+    pub fn fault(&self) -> Option<(String, String)> {
+        let in_project = "a path inside the project";
+        let limits = [
+            ("dir", !self.dir.as_deref().is_some_and(paths::escapes), in_project),
+            ("lock_wait", self.lock_wait <= 3600, "at most 3600"),
+            ("brief.budget", self.brief.budget >= LEAST_BUDGET, "at least 100"),
+            ("brief.stale_after", self.brief.stale_after >= 1, "at least 1"),
+        ];
+        if let Some((key, _, expected)) = limits.into_iter().find(|(_, holds, _)| !holds) {
+            return Some((key.to_owned(), format!("must be {expected}")));
+        }
+        let role = self.headings.keys().find(|role| Role::from_setting(role).is_none())?;
+        Some((
+            format!("headings.{role}"),
+            "is not a role; use an item kind, summary, state or ignore".to_owned(),
+        ))
+    }
+}
