@@ -1,0 +1,117 @@
+//! The key words that give a heading its role.
+//!
+//! A phrase matches whole words, singular or plural. One that starts with `=` is too common to
+//! trust inside a longer heading, and must be all that the heading says. Where a heading holds
+//! phrases of several roles, the earlier row wins.
+
+use crate::model::item::ItemKind::{
+    Blocker, DeadEnd, Decision, Deviation, Discovery, Done, Next, Problem, Reference,
+};
+use crate::model::role::Role;
+
+pub const TABLE: &[(Role, &str)] = &[
+    (
+        Role::Answers,
+        "expected answer|answer key|model answer|erwartete antworten|参考答案|预期答案",
+    ),
+    (Role::Readiness, "next phase readiness|next plan readiness|next step readiness|=readiness"),
+    (
+        Role::Deferred,
+        "deferred|postponed|future work|future enhancement|future improvement|future task|=future|nice to have|\
+        technical debt|tech debt|technische schulden|zurückgestellt|暂缓|延期",
+    ),
+    (
+        Role::Items(Next),
+        "next step|=next|next up|up next|whats next|what next|next action|next task|next session|next phase|next priority|\
+        next priorities|next work|do next|action item|=action plan|to do|todo|pdr|priority development requirement|development priorities|\
+        work in progress|=in progress|=wip|=ongoing|ongoing work|in flight|pending work|pending task|pending item|=pending|\
+        remaining work|remaining task|remaining item|remaining step|remaining phase|remaining fixes|remaining gap|work remaining|\
+        =remaining|still remaining|what remain|whats left|whats remaining|left to do|not done|not yet done|not started|not yet implemented|\
+        unfinished|incomplete work|incomplete task|=incomplete|outstanding work|outstanding task|outstanding item|=outstanding|open item|open task|open work|\
+        open thread|loose end|follow up|followup|backlog|upcoming|planned work|carried over|carry over|carryover|carry forward|carried forward|\
+        what need to be done|what need to happen|need doing|recommended action|recommended fix|priority recommendation|=recommendation|\
+        priority improvement|=priorities|consolidated priorities|immediate action|immediate priorities|verification required|user setup required|\
+        nächste schritte|nächster schritt|naechste schritte|offene aufgaben|offene punkte|ausstehend|ausstehende|in arbeit|zu erledigen|\
+        empfehlungen|=prioritäten|próximo paso|próximo passo|proximo paso|proximo passo|siguiente paso|pendiente|pendência|pendente|\
+        em andamento|en curso|prochaine étape|à faire|prossimi passi|следующие шаги|что дальше|осталось|\
+        次にやる|次のステップ|次のアクション|次の作業|残タスク|残作業|今後の|未完了|后续|下一步|待办|待跟进|待完成|未完成|剩余|遗留|进行中|後續|다음 단계|남은 작업|할 일",
+    ),
+    (
+        Role::Items(Blocker),
+        "blocker|=blocked|blocked on|blocked by|blocked item|blocking issue|open question|open issue|open problem|open decision|open bug|\
+        known issue|known problem|known bug|unresolved|outstanding issue|outstanding question|remaining issue|pending decision|decision needed|\
+        waiting on|waiting for|=concern|impediment|offene fragen|offene probleme|bekannte probleme|bekannte fehler|blockaden|\
+        bloqueo|bloqueio|bloqueador|bloqueadores|pregunta abierta|problema conocido|problema conhecido|problème connu|question ouverte|блокеры|открытые вопросы|\
+        ブロッカー|既知の問題|未解決|阻塞|已知问题|未解决|待确认|开放问题",
+    ),
+    (
+        Role::Items(DeadEnd),
+        "dead end|deadend|what failed|didnt work|did not work|doesnt work|does not work|not to do|failed approach|failed approaches|failed attempt|\
+        failed experiment|tried and failed|approaches that failed|what was tried|what we tried|what i tried|thing tried|=abandoned|abandoned approaches|=rejected|rejected approaches|\
+        rejected alternative|rejected option|alternative rejected|ruled out|do not retry|dont retry|do not repeat|sackgassen|sackgasse|nicht funktioniert|fehlversuche|\
+        no funcionó|não funcionou|impasse|тупики|не сработало|失敗した|うまくいかなかった|失败的尝试|失败方案|被撤回|已放弃|走不通",
+    ),
+    (
+        Role::Items(Deviation),
+        "deviation|auto fixed issue|change from plan|scope change|abweichungen|desviaciones|desvio|偏差|偏离|逸脱",
+    ),
+    (
+        Role::Items(Problem),
+        "problem|=issue|issue encountered|issue found|issue fixed|issue resolved|resolved issue|issue and|root cause|challenge|=bug|bug fixed|bug found|\
+        bug fixes|=error|error encountered|error and|troubleshooting|difficulties|obstacle|risk and mitigation|risk mitigation|probleme|herausforderungen|\
+        risiken mitigationen|risiken und mitigation|problema|problème|desafio|desafío|проблемы|問題と|問題点|課題と|问题与|问题和|问题及|遇到的问题|根因|문제",
+    ),
+    (
+        Role::Items(Decision),
+        "decision|design choice|=choice|trade off|tradeoff|=decided|out of scope|entscheidungen|entscheidung|designentscheidungen|\
+        architekturentscheidungen|decisiones|decisión|decisões|decisão|décision|decisioni|решения|決定|判断|决策|决定|取舍|결정",
+    ),
+    (
+        Role::Items(Discovery),
+        "discoveries|=discovery|discovered|lesson|learning|learned|learnt|gotcha|pitfall|caveat|what worked|worked well|went well|insight|finding|\
+        takeaway|=observation|pattern discovered|pattern established|established pattern|known limitation|known limit|=limitation|=risk|watch out|=trap|\
+        erkenntnis|erkenntnisse|fallstricke|stolperfallen|gelernt|einschränkungen|=risiken|lecciones|aprendizaje|aprendizado|lições|descoberta|hallazgo|leçon|\
+        уроки|выводы|学び|教訓|気づき|注意点|発見|经验|教训|踩坑|=发现|关键发现|注意事项|风险|교훈",
+    ),
+    (
+        Role::Items(Done),
+        "=done|what was done|what we did|what i did|what got done|what ha been done|work done|done so far|=completed|completed work|work completed|completed task|\
+        task completed|completed phase|completed item|what was completed|task finished|=finished|accomplishment|accomplished|achievement|change made|=change|recent change|\
+        change implemented|code change|summary of change|what changed|what was built|what was implemented|=implemented|=shipped|what shipped|=delivered|=deliverable|\
+        erledigt|abgeschlossene|änderungen|implementierte komponenten|aktuelle entwicklungen|completado|concluído|realizado|cambio|o que foi feito|réalisé|сделано|\
+        完了した|やったこと|実施内容|変更点|关键变更|主要变更|已完成|完成的工作|交付内容|변경 사항",
+    ),
+    (
+        Role::Items(Reference),
+        "=reference|code to reference|related resource|=resource|=link|related document|related doc|related file|critical file|key file|\
+        important file|relevant file|file to read|read first|required reading|see also|source code map|referenzen|=ressourcen|referencia|referência|référence|ссылки|参考|参照|相关文档",
+    ),
+    (
+        Role::Notes,
+        "important context|context for resuming|note for the next|note for next|note to the next|for the next agent|other note|=note|handoff note|resume instruction|\
+        =to resume|how to resume|=constraint|=warning|hinweise|anmerkungen|给下一位|备注|引き継ぎ事項",
+    ),
+    (
+        Role::Summary,
+        "=summary|executive summary|state summary|work summary|statu summary|handoff summary|milestone summary|=overview|tl dr|tldr|=goal|=mission|=objective|=task|one liner|\
+        zusammenfassung|=überblick|=übersicht|=projektübersicht|resumen|resumo|résumé|=итоги|=резюме|概要|要約|サマリー|摘要|=结论|概述|=总结|요약",
+    ),
+    (
+        Role::Progress,
+        "=progress|task statu|task list|plan statu|plan progress|progress update|fortschritt|progreso|progresso|進捗|进度",
+    ),
+    (
+        Role::State,
+        "=state|=statu|current state|current statu|system state|current phase|project statu|where we are|where thing stand|where we left off|aktueller statu|aktueller stand|\
+        aktueller entwicklungsstand|=zustand|projektstatu|statu de projekt|statu de zyklu|estado actual|estado atual|état actuel|текущее состояние|現状|現在の状態|当前状态|=结果",
+    ),
+    (
+        Role::Inert,
+        "criteria|definition of done|review checklist|review checkliste|erfolgskriterien|=template|=example|metadata|handoff chain|=handoff|recent commit|task commit|\
+        file that will|file modified|file changed|file created|modified file|agent prompt|comprehension question|available capabilities|验收标准",
+    ),
+];
+
+/// Words that a heading can add without saying anything more.
+pub const FILLER: &str = "the|a|an|and|or|of|for|in|from|to|my|our|this|if|any|key|main|major|important|critical|current|quick|brief|short|potential|\
+    immediate|additional|other|new|session|today|so|far|made|list|item|work|technical|solution|fixe|fix|resolution|workaround|rationale|lösungen|what|wichtige|wichtigste|aktuelle|und|der|dieser|y|e";

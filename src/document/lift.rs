@@ -1,0 +1,476 @@
+//! Walks the sections of a document and picks out the pieces that are items.
+
+use super::blocks::{Block, Line};
+use super::marks::{self, Marked};
+use super::piece::{Piece, split_bullet, statements, unnumbered};
+use super::roles::{self, Roles};
+use super::sections::{BOLD_LEVEL, Section};
+use super::wording::{self, Field};
+use crate::model::document::Mark;
+use crate::model::item::{ItemKind, Priority, Tick};
+use crate::model::role::Role;
+use crate::text::{self, clip};
+
+/// A piece that is an item.
+pub struct Found {
+    pub piece: Piece,
+    pub kind: ItemKind,
+    /// The sub-heading or lead-in without which a short bullet would be a fragment.
+    pub topic: String,
+}
+
+/// What the headings above a piece say about it.
+#[derive(Clone)]
+struct Scope {
+    role: Role,
+    topic: String,
+    priority: Option<Priority>,
+    closed: bool,
+}
+
+impl Scope {
+    fn new(role: Role) -> Self {
+        Self { role, topic: String::new(), priority: role.priority(), closed: false }
+    }
+
+    /// The scope under a sub-heading, lead-in or label that names no role.
+    fn under(&self, heading: &str) -> Self {
+        let heading = unnumbered(heading).trim_end_matches([':', '：']);
+        let level = heading.split(['(', ')', ':']).find_map(marks::priority);
+        let subject = heading.split(" (").next().unwrap_or(heading);
+        let topic = if wording::is_grouping(heading) || clip::weight(subject) > 80 {
+            self.topic.clone()
+        } else {
+            subject.to_owned()
+        };
+        Self { role: self.role, topic, priority: level.or(self.priority), closed: self.closed }
+    }
+}
+
+pub struct Lifter<'a> {
+    roles: &'a Roles,
+    /// In a work order an empty checkbox is part of the order, not something left over.
+    is_order: bool,
+    /// A milestone's overview quotes its sources, so a label there does not make an item.
+    quotes_sources: bool,
+    pub found: Vec<Found>,
+    pub marks: Vec<Mark>,
+    /// Every section but the answers, with its role and whether its own heading names that.
+    pub sections: Vec<(&'a Section, Role, bool)>,
+    /// Whether a field such as `Solution:` would belong to the last item found.
+    attachable: bool,
+}
+
+fn heads(blocks: &[Block]) -> impl Iterator<Item = Line> {
+    blocks.iter().flat_map(|block| match block {
+        Block::Paragraph { lines, .. } => statements(lines),
+        Block::List(bullets) => bullets.iter().map(|bullet| split_bullet(bullet).0).collect(),
+        _ => Vec::new(),
+    })
+}
+
+impl<'a> Lifter<'a> {
+    pub fn new(roles: &'a Roles, is_order: bool, quotes_sources: bool) -> Self {
+        Self {
+            roles,
+            is_order,
+            quotes_sources,
+            found: Vec::new(),
+            marks: Vec::new(),
+            sections: Vec::new(),
+            attachable: false,
+        }
+    }
+
+    /// Lifts a whole document. `title` is the line of its title, which names no role.
+    pub fn document(&mut self, root: &'a Section, title: Option<u32>, role: Role) {
+        self.blocks(&root.blocks, &Scope::new(role));
+        self.sections.push((root, role, false));
+        for section in &root.children {
+            if Some(section.heading.number) == title {
+                self.document(section, None, role);
+            } else {
+                self.section(section, &Scope::new(role));
+            }
+        }
+    }
+
+    /// An entry of a front-matter list.
+    pub fn entry(&mut self, line: u32, text: &str, role: Role) {
+        self.attachable = false;
+        self.offer(
+            Piece::new(&Line {
+                number: line,
+                text: text::clean::one_line(text),
+                ..Line::default()
+            }),
+            &Scope::new(role),
+        );
+    }
+
+    fn section(&mut self, section: &'a Section, outer: &Scope) {
+        let heading = section.heading.plain();
+        let field = Field::named(heading.trim_end_matches([':', '：']));
+        let solves = field == Some(Field::Solution)
+            && self.attachable
+            && self.found.last().is_some_and(|last| last.kind == ItemKind::Problem);
+        if let Some(last) = self.found.last_mut().filter(|_| solves) {
+            return self::absorb_section(&mut last.piece, section, true);
+        }
+        // Under a role, a sub-heading that merely contains a key word is a topic.
+        let named = self.roles.of(&heading).filter(|named| {
+            named.mainly
+                || named.role == Role::Answers
+                || (outer.role.kind().is_none_or(|kind| kind == ItemKind::Reference)
+                    && section.level < BOLD_LEVEL)
+        });
+        // `### Bug 1: crash` or `### Decision: use X` is one item of the role above.
+        let titled = marks::label(&heading).is_some_and(|(_, rest)| !rest.is_empty());
+        let named =
+            named.filter(|named| !(titled && named.role == outer.role)).map(|named| named.role);
+        let mut scope = match named {
+            Some(Role::Answers) => return,
+            Some(role) if titled => {
+                Scope::new(role).under(marks::label(&heading).map_or("", |(_, rest)| rest))
+            }
+            Some(role) => Scope::new(role),
+            None => outer.under(&heading),
+        };
+        scope.closed |= scope.role.is_work()
+            && (roles::says_closed(&heading) || Marked::read(&section.heading).tick.is_some());
+        self.sections.push((section, scope.role, named.is_some()));
+        self.attachable = false;
+        let unit = (named.is_none() || (titled && scope.role.kind().is_some()))
+            && !wording::is_grouping(&heading);
+        let unit_role = self.unit_role(section, scope.role).filter(|_| unit);
+        if let Some(role) = unit_role {
+            let mut piece = Piece::new(&Line {
+                text: unnumbered(&section.heading.text).to_owned(),
+                bold: 0,
+                ..section.heading.clone()
+            });
+            if let Some((label, rest)) = marks::label(&heading).filter(|_| named.is_some())
+                && Field::named(label).is_none()
+            {
+                piece =
+                    Piece::new(&Line { text: rest.to_owned(), bold: 0, ..section.heading.clone() });
+            }
+            piece.head.tick = piece.head.tick.or(Marked::read(&section.heading).tick);
+            absorb_section(&mut piece, section, false);
+            self.offer(piece, &Scope { role, topic: String::new(), ..scope.clone() });
+            self.loose(&section.blocks, false);
+        } else {
+            self.blocks(&section.blocks, &scope);
+        }
+        for child in &section.children {
+            if unit_role.is_some()
+                && is_part(child)
+                && self
+                    .roles
+                    .of_label(&child.heading.text)
+                    .is_none_or(|role| !role.is_work() && role != Role::Answers)
+            {
+                let at = self
+                    .found
+                    .iter()
+                    .rposition(|found| found.piece.head.line == section.heading.number);
+                if let Some(unit) = at.map(|at| &mut self.found[at]) {
+                    absorb_section(&mut unit.piece, child, true);
+                    self.loose(&child.blocks, false);
+                    continue;
+                }
+            }
+            self.section(child, &scope);
+        }
+    }
+
+    /// The role under which a sub-section is one item, rather than a list of them.
+    fn unit_role(&self, section: &Section, role: Role) -> Option<Role> {
+        let lines: Vec<Line> = heads(&section.blocks).collect();
+        let named_by_children =
+            section.children.iter().filter_map(|child| Field::named(&child.heading.text));
+        let fields: Vec<Field> = lines
+            .iter()
+            .filter_map(|line| Field::of(&line.text))
+            .chain(named_by_children)
+            .collect();
+        let count = |field: Field| fields.iter().filter(|&&other| other == field).count();
+        if count(Field::Problem) > 1
+            || count(Field::Why) > 2
+            || lines.iter().any(|line| {
+                line.text.contains("(^")
+                    || (line.text.starts_with('[') && marks::checkbox(&line.text).is_some())
+            })
+        {
+            return None;
+        }
+        let solved = count(Field::Solution) > 0 && count(Field::Problem) + count(Field::Why) > 0;
+        if solved
+            && section.level > 1
+            && matches!(role, Role::Plain | Role::Items(ItemKind::Discovery))
+        {
+            return Some(Role::Items(ItemKind::Problem));
+        }
+        role.kind()?;
+        let has_list =
+            section.blocks.iter().any(|block| matches!(block, Block::List(_) | Block::Table(_)));
+        let is_unit = match section.blocks.first() {
+            _ if !fields.is_empty() => true,
+            Some(Block::Paragraph { .. }) => {
+                let introduces = |line: &Line| {
+                    line.text.ends_with([':', '：']) && (has_list || section.blocks.len() == 1)
+                };
+                lines
+                    .first()
+                    .is_some_and(|line| !wording::says_nothing(&line.text) && !introduces(line))
+            }
+            Some(Block::Code(_)) => {
+                role.is_work()
+                    || section.blocks.len() > 1
+                    || clip::weight(&section.heading.text) > 40
+            }
+            Some(_) => {
+                role == Role::Items(ItemKind::Problem)
+                    && lines.len() < 6
+                    && unnumbered(&section.heading.text).contains(|c: char| c.is_ascii_digit())
+            }
+            // A bare heading of a word or two is an empty section, not a statement.
+            None => {
+                section.children.is_empty()
+                    && clip::weight(&section.heading.text) > 20
+                    && !section.heading.text.ends_with([':', '：'])
+            }
+        };
+        is_unit.then_some(role)
+    }
+
+    fn blocks(&mut self, blocks: &[Block], outer: &Scope) {
+        let has_list = blocks.iter().any(|block| matches!(block, Block::List(_) | Block::Table(_)));
+        let mut scope = outer.clone();
+        // Whether the last statement ended with a colon, so that what follows belongs to it.
+        let mut expects = false;
+        for (n, block) in blocks.iter().enumerate() {
+            let takes = std::mem::take(&mut expects);
+            match block {
+                Block::Paragraph { lines, .. } => {
+                    scope = outer.clone();
+                    for line in statements(lines) {
+                        let leads_in = line.text.ends_with([':', '：']);
+                        let piece = Piece::new(&line);
+                        let marked = piece.head.tracked
+                            || piece.head.pinned
+                            || !piece.head.refs.is_empty()
+                            || Field::of(&line.text).is_some();
+                        if leads_in
+                            && !marked
+                            && matches!(blocks.get(n + 1), Some(Block::List(_) | Block::Table(_)))
+                        {
+                            scope = outer.under(&line.plain());
+                        } else if leads_in && !marked && n + 1 == blocks.len() {
+                            // It introduces the sub-sections that follow.
+                        } else if marked
+                            || !(has_list
+                                && (outer.role.is_work()
+                                    || outer.role.kind() == Some(ItemKind::Done)))
+                            || self.label_role(&line.text).is_some()
+                        {
+                            self.offer(piece, outer);
+                            expects = leads_in && self.attachable;
+                        }
+                    }
+                }
+                Block::List(_) | Block::Code(_)
+                    if self.attachable && (takes || matches!(block, Block::Code(_))) =>
+                {
+                    if let Some(last) = self.found.last_mut() {
+                        last.piece.absorb(std::slice::from_ref(block));
+                    }
+                    self.loose(std::slice::from_ref(block), false);
+                }
+                Block::List(bullets) => self.list(bullets, &scope),
+                Block::Table(rows) => {
+                    for row in rows.iter().skip(1) {
+                        self.attachable = false;
+                        let piece = Piece::from_row(&rows[0], row);
+                        if scope.role.kind().is_some()
+                            || scope.role == Role::Progress
+                            || !piece.head.refs.is_empty()
+                        {
+                            self.offer(piece, &scope);
+                        }
+                    }
+                }
+                Block::Code(_) | Block::Heading { .. } | Block::Rule => {}
+            }
+        }
+    }
+
+    fn list(&mut self, bullets: &[Vec<Block>], outer: &Scope) {
+        let mut scope = outer.clone();
+        for bullet in bullets {
+            // A bullet that is only `Priority 1:` is a heading for the ones after it.
+            match split_bullet(bullet) {
+                (line, [])
+                    if line.text.ends_with([':', '：'])
+                        && Field::of(&line.text).is_none()
+                        && clip::weight(&line.text) < 30 =>
+                {
+                    scope = outer.under(&line.plain())
+                }
+                _ => self.bullet(bullet, &scope),
+            }
+        }
+    }
+
+    fn bullet(&mut self, bullet: &[Block], scope: &Scope) {
+        let (line, children) = split_bullet(bullet);
+        let mut piece = Piece::new(&line);
+        let text = piece.head.text();
+        let bare = text.trim_end_matches([':', '：']);
+        let is_label = matches!(children, [Block::List(_)])
+            && !piece.head.tracked
+            && piece.head.refs.is_empty()
+            && Field::of(&text).is_none();
+        if is_label {
+            // A bullet such as `Blockers:` or `This week` is a heading for the ones under it.
+            let role = self.roles.of_label(bare).filter(|_| {
+                marks::label(bare).is_none() && (bare.len() < text.len() || line.bold >= bare.len())
+            });
+            if let Some(role) = role.filter(|role| role.kind().is_some() || *role == Role::State) {
+                return self.blocks(children, &Scope::new(role));
+            } else if wording::is_grouping(bare) {
+                return self.blocks(
+                    children,
+                    &Scope {
+                        priority: piece.head.priority.or(scope.priority),
+                        ..scope.under(bare)
+                    },
+                );
+            }
+        }
+        piece.absorb(children);
+        let still_open = self.offer(piece, scope);
+        self.loose(children, !still_open && scope.role != Role::Inert);
+    }
+
+    /// Looks inside an item for references and pins, and with `boxes` for empty checkboxes, which
+    /// would be forgotten under a parent that is not itself open.
+    fn loose(&mut self, blocks: &[Block], boxes: bool) {
+        for block in blocks {
+            match block {
+                Block::List(bullets) => bullets.iter().for_each(|bullet| self.loose(bullet, boxes)),
+                Block::Paragraph { lines, .. }
+                    if lines.iter().any(|line| {
+                        boxes || line.text.contains("(^") || line.text.starts_with("PIN")
+                    }) =>
+                {
+                    for piece in statements(lines).iter().map(Piece::new) {
+                        if !piece.head.refs.is_empty()
+                            || piece.head.pinned
+                            || (boxes && piece.head.tracked && piece.head.tick.is_none())
+                        {
+                            self.offer(piece, &Scope::new(Role::Plain));
+                        }
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// The role that a line gives itself, as in `Next step: ship it`, and the text after the label.
+    fn label_role<'t>(&self, text: &'t str) -> Option<(Role, &'t str)> {
+        let (label, rest) = marks::label(text).filter(|(_, rest)| !rest.is_empty())?;
+        let role = self.roles.of_label(label).filter(|role| {
+            role.kind().is_some_and(|kind| !matches!(kind, ItemKind::Done | ItemKind::Reference))
+        })?;
+        // `Remaining: 12` and `Issue: #4` are facts about the work.
+        (rest.contains(' ') || rest.contains(text::is_cjk) || wording::says_nothing(rest))
+            .then_some((role, rest))
+    }
+
+    /// Makes `piece` a mark, a field of the last item, an item or nothing. True if it is open work.
+    fn offer(&mut self, mut piece: Piece, scope: &Scope) -> bool {
+        let attachable = std::mem::take(&mut self.attachable);
+        let Marked { line, tick, .. } = piece.head;
+        if !piece.head.refs.is_empty() {
+            self.marks.extend(piece.head.refs.into_iter().map(|id| Mark { id, line, tick }));
+            return false;
+        }
+        let text = piece.head.text();
+        let field = Field::of(&text);
+        if let Some(last) = self.found.last_mut().filter(|_| {
+            attachable && !piece.head.tracked && field.is_some_and(|field| field != Field::Problem)
+        }) {
+            last.piece.attach(piece);
+            self.attachable = true;
+            return false;
+        }
+        let labelled = self.label_role(&text).filter(|_| {
+            scope.role != Role::Inert
+                && !(self.quotes_sources && matches!(scope.role, Role::Summary | Role::State))
+        });
+        let own_role = labelled.filter(|(role, _)| {
+            scope.role.kind().is_none()
+                || scope.role == Role::Readiness
+                || (scope.role.is_work() && role.kind() == Some(ItemKind::Blocker))
+        });
+        let role = own_role.map_or(scope.role, |(role, _)| role);
+        let said = labelled.map_or(text.as_str(), |(_, rest)| rest);
+        if wording::says_nothing(said)
+            && (piece.parts.is_empty()
+                || !said.contains(char::is_alphanumeric) && piece.text().len() < 3)
+        {
+            return false;
+        }
+        if role.is_work() || role == Role::Progress {
+            piece.head.read_progress();
+        }
+        let unticked = piece.head.tracked && piece.head.tick.is_none();
+        let kind = match role.kind() {
+            Some(work)
+                if work.is_work()
+                    && piece.head.tracked
+                    && !piece.head.pinned
+                    && role != Role::Readiness =>
+            {
+                work
+            }
+            Some(work) if work.is_work() => wording::kind_of_work(role, work, &piece.text()),
+            Some(ItemKind::Done) | None if unticked && role != Role::Inert && !self.is_order => {
+                ItemKind::Next
+            }
+            Some(kind) => kind,
+            None if piece.head.pinned => ItemKind::Discovery,
+            None if role == Role::Progress && piece.head.tick.is_some() => ItemKind::Done,
+            None => return false,
+        };
+        piece.head.tick = piece.head.tick.or((scope.closed && !unticked).then_some(Tick::Checked));
+        piece.head.priority = piece.head.priority.or(scope.priority).or(role.priority());
+        let is_open = kind.is_work() && piece.head.tick.is_none();
+        let is_fragment = clip::weight(&piece.text()) < 70 && own_role.is_none();
+        self.found.push(Found {
+            piece,
+            kind,
+            topic: if is_fragment { scope.topic.clone() } else { String::new() },
+        });
+        self.attachable = true;
+        is_open
+    }
+}
+
+/// Whether a sub-section is part of the item above it.
+fn is_part(section: &Section) -> bool {
+    let has_boxes = heads(&section.blocks).any(|line| line.text.starts_with("[ ]"));
+    !has_boxes && (section.level >= BOLD_LEVEL || Field::named(&section.heading.text).is_some())
+}
+
+fn absorb_section(piece: &mut Piece, section: &Section, with_heading: bool) {
+    if with_heading {
+        piece.parts.push(format!("{}:", section.heading.plain().trim_end_matches([':', '：'])));
+    }
+    piece.absorb(&section.blocks);
+    for child in section.children.iter().filter(|_| with_heading) {
+        absorb_section(piece, child, true);
+    }
+}

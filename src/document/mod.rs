@@ -1,0 +1,234 @@
+//! Bytes in, document out. Nothing here fails: what is wrong with a file becomes a flaw.
+
+mod blocks;
+pub mod encoding;
+pub mod front;
+mod headings;
+mod items;
+mod lift;
+pub mod links;
+mod marks;
+mod meta;
+mod piece;
+mod prescan;
+mod prose;
+mod roles;
+mod sections;
+pub mod settings;
+pub mod template;
+mod wording;
+pub mod yaml;
+
+pub use roles::Roles;
+
+use crate::model::document::{Document, Flaw, FlawKind};
+use crate::model::name::{self, FileKind};
+use crate::model::{item::ItemKind, role::Role};
+use crate::text::{self, hash, paths};
+use front::Fields;
+use prescan::Prescan;
+
+const MOST_FRONT_MATTER_BYTES: usize = 256 << 10;
+
+/// The id of a file that states none. All milestones' files share two names, so there the folder
+/// counts too.
+fn derived_id(path: &str, title: &str) -> String {
+    let folder = match FileKind::of(path) {
+        Some(FileKind::Summary | FileKind::Lessons) => {
+            name::slug_of(paths::file_name(paths::parent(path)))
+        }
+        _ => "",
+    };
+    hash::document_id(hash::bits(&[folder, paths::file_name(path), title]))
+}
+
+fn title_from_name(path: &str) -> String {
+    let stem = paths::stem(path);
+    let slug = Some(name::slug_of(stem)).filter(|slug| !slug.is_empty()).unwrap_or(stem);
+    prose::safe(slug, 200)
+}
+
+/// A file that keeps its place in the store, although nothing of it can be used.
+pub fn unreadable(path: &str, line: u32, why: &str) -> Document {
+    let title = title_from_name(path);
+    let flaw = Flaw { kind: FlawKind::Unreadable, line, message: format!("not read: {why}") };
+    Document { id: derived_id(path, &title), title, flaws: vec![flaw], ..Document::default() }
+}
+
+/// The fingerprint that tells an untouched template from a written handoff.
+pub fn blank_hash(body: &str) -> String {
+    hash::of_text(&text::clean::one_line(body))
+}
+
+/// Parses the file at `path` in the store.
+pub fn parse(path: &str, bytes: &[u8], roles: &Roles) -> Document {
+    let mut text = encoding::text_of(bytes);
+    if text.bytes().take(8000).filter(|&byte| byte == 0).count() > 8 {
+        return unreadable(path, 1, "it is not text; restore it from git or remove it");
+    }
+    let mut doc = Document::default();
+    let body_start = front::fence(&text).map_or(0, |fence| fence.body);
+    // A body that was given whole may bring front-matter of its own.
+    let inner = front::fence(&text[body_start..])
+        .filter(|fence| body_start > 0 && fence.yaml.len() <= MOST_FRONT_MATTER_BYTES);
+    let inner_yaml = inner
+        .as_ref()
+        .map_or(0..0, |fence| body_start + fence.yaml.start..body_start + fence.yaml.end);
+    let body_start = body_start + inner.map_or(0, |fence| fence.body);
+    let mut scan = Prescan::of(&text);
+    if let Some(first) = scan.conflicts.first() {
+        let message =
+            "conflict markers; keep what is right from both sides and remove them".to_owned();
+        doc.flaws.push(Flaw {
+            kind: FlawKind::Conflict,
+            line: text::line_at(&text, first.start),
+            message,
+        });
+        // Both sides are read. Left in, `=======` would turn the line above it into a heading.
+        let mut bytes = text.into_bytes();
+        scan.conflicts.iter().for_each(|marker| bytes[marker.clone()].fill(b' '));
+        text = String::from_utf8(bytes).unwrap_or_default();
+    }
+    let (head, body) = text.split_at(body_start);
+    let fields = match read_fields(path, head, &mut doc.flaws) {
+        Ok(fields) => fields,
+        Err(why) => return unreadable(path, 1, why),
+    };
+    if front::is_unclosed(&text) {
+        doc.flaws.push(Flaw {
+            kind: FlawKind::FrontMatter,
+            line: 1,
+            message: "the front-matter is never closed; end it with a line `---`".to_owned(),
+        });
+    }
+    meta::read(&mut doc, &fields);
+    scan.start_at(body_start);
+    let tree =
+        match blocks::parse(body, &scan, text::line_at(&text, body_start), paths::parent(path)) {
+            Ok(tree) => tree,
+            Err(line) => {
+                return unreadable(
+                    path,
+                    line,
+                    "its lists or brackets nest too deeply; flatten them",
+                );
+            }
+        };
+    doc.links = tree.links;
+    doc.links.sort();
+    doc.links.dedup();
+    let root = sections::group(tree.blocks, roles);
+    let inner_fields = if inner_yaml.is_empty() {
+        Fields::default()
+    } else {
+        Fields::read(&head[inner_yaml.clone()], text::line_at(head, inner_yaml.start)).0
+    };
+    read_body(&mut doc, path, &root, [&fields, &inner_fields], roles);
+    let untouched = fields.text("blank").is_some_and(|blank| blank == blank_hash(body));
+    let own_marks = doc.marks.iter().any(|mark| mark.line >= text::line_at(&text, body_start));
+    doc.draft = untouched
+        || (prose::is_blank(&root)
+            && doc.items.is_empty()
+            && doc.summary.is_empty()
+            && !own_marks
+            && !doc.has_flaw(FlawKind::Conflict));
+    if untouched {
+        doc.items.clear();
+    }
+    doc
+}
+
+fn read_fields<'a>(
+    path: &str,
+    head: &'a str,
+    flaws: &mut Vec<Flaw>,
+) -> Result<Fields<'a>, &'static str> {
+    let Some(fence) = front::fence(head) else { return Ok(Fields::default()) };
+    // A milestone's summary lists every source, however many there were.
+    if fence.yaml.len() > MOST_FRONT_MATTER_BYTES && FileKind::of(path) == Some(FileKind::Handoff) {
+        return Err("its front-matter is over 256 KiB; move the bulk into the body");
+    }
+    let (fields, fault) =
+        Fields::read(&head[fence.yaml.clone()], text::line_at(head, fence.yaml.start));
+    match fault {
+        Some(fault) if fault.over_limit => {
+            return Err(
+                "its front-matter nests over 32 levels or repeats too many aliases; simplify it",
+            );
+        }
+        Some(fault) => {
+            let message = format!(
+                "the front-matter is not valid YAML ({}), so it was read line by line; quote the value",
+                fault.message
+            );
+            flaws.push(Flaw { kind: FlawKind::FrontMatter, line: fault.line, message });
+        }
+        None => {}
+    }
+    Ok(fields)
+}
+
+fn read_body(
+    doc: &mut Document,
+    path: &str,
+    root: &sections::Section,
+    blocks: [&Fields; 2],
+    roles: &Roles,
+) {
+    let fields = blocks[0];
+    let file_kind = FileKind::of(path);
+    let first = root.children.first().filter(|first| first.level == 1);
+    // `# Next Steps` opens a section; `# Next steps for billing` above `##` headings is a title.
+    let is_section = |first: &&sections::Section| {
+        let repeats_title = first.heading.plain() == doc.title;
+        !repeats_title
+            && first.children.iter().all(|child| child.level > 2)
+            && roles.of_label(&first.heading.text).is_some_and(|role| role != Role::Inert)
+            && marks::label(&first.heading.text).is_none()
+    };
+    let title = first.filter(|first| !is_section(first));
+    if doc.title.is_empty() {
+        let stated = title.map(|title| title.heading.plain()).or(fields.text("topic"));
+        doc.title = stated.map_or_else(|| title_from_name(path), |title| prose::safe(&title, 4000));
+    }
+    if doc.id.is_empty() {
+        // Not the masked title: the shapes of secrets will grow, and ids must not change with them.
+        let stated = fields.text("title").or(title.map(|title| title.heading.plain()));
+        doc.id = derived_id(path, &text::clean::one_line(&stated.unwrap_or_default()));
+    }
+    let mut lifter =
+        lift::Lifter::new(roles, doc.kind().is_order(), file_kind == Some(FileKind::Summary));
+    let role = if file_kind == Some(FileKind::Lessons) {
+        Role::Items(ItemKind::Discovery)
+    } else {
+        Role::Plain
+    };
+    lifter.document(root, title.map(|title| title.heading.number), role);
+    let in_body = lifter
+        .found
+        .iter()
+        .map(|found| (found.kind, text::words(&found.piece.head.text())))
+        .collect::<Vec<_>>();
+    for (fields, key, role) in blocks.into_iter().flat_map(|fields| {
+        fields.keys().filter_map(move |key| Some((fields, key, meta::list_role(key)?)))
+    }) {
+        // Phase summaries state a decision twice: in the list, and at length under a heading.
+        let repeated = |entry: &str| {
+            in_body.iter().any(|(kind, head)| {
+                Some(*kind) == role.kind()
+                    && marks::label(entry).is_some_and(|(label, _)| text::words(label) == *head)
+            })
+        };
+        fields
+            .list(key)
+            .iter()
+            .filter(|(_, entry)| !repeated(entry))
+            .for_each(|(line, entry)| lifter.entry(*line, entry, role));
+    }
+    let is_record = file_kind == Some(FileKind::Record);
+    doc.marks.extend(lifter.marks.into_iter().filter(|mark| is_record || mark.tick.is_some()));
+    if !is_record && file_kind != Some(FileKind::Other) {
+        doc.items = items::finish(&doc.id, lifter.found);
+        prose::read(doc, &lifter.sections);
+    }
+}

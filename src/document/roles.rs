@@ -1,0 +1,202 @@
+//! Decides a heading's role from the key-word table and the project's own additions.
+
+use super::headings::{FILLER, TABLE};
+use crate::model::{item::ItemKind, role::Role};
+use crate::text::{self, is_cjk};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::BTreeMap;
+
+#[derive(Clone, Copy)]
+struct Rule {
+    role: Role,
+    /// Lower wins.
+    rank: usize,
+    alone: bool,
+}
+
+/// The table, ready for look-ups.
+pub struct Roles {
+    spaced: FxHashMap<String, Rule>,
+    unspaced: Vec<(String, Rule)>,
+    filler: FxHashSet<&'static str>,
+    longest: usize,
+}
+
+/// What a heading names.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Named {
+    pub role: Role,
+    /// Whether the key words are most of what it says, rather than part of some topic.
+    pub mainly: bool,
+}
+
+fn singular(word: &str) -> &str {
+    word.strip_suffix('s').filter(|stem| stem.len() > 1 && !stem.ends_with('s')).unwrap_or(word)
+}
+
+fn key(words: &str) -> String {
+    words.split(' ').map(singular).collect::<Vec<_>>().join(" ")
+}
+
+/// Whether a heading says that what stands under it is over.
+pub fn says_closed(heading: &str) -> bool {
+    let words = text::words(heading);
+    let closed =
+        "resolved|answered|all fixed|now fixed|cleared|gelöst|geklärt|behoben|已解决|已修复|解決済";
+    let ends_closed = ["fixed", "closed", "done", "complete", "completed"].iter().any(|word| {
+        let aside = heading.to_lowercase();
+        ["(", "— ", "– ", "- ", ": "]
+            .iter()
+            .any(|gap| aside.trim_end_matches(')').ends_with(&format!("{gap}{word}")))
+    });
+    (text::mentions(&words, closed) || heading.contains('✅') || ends_closed)
+        && !text::mentions(&words, "not|to be|nicht|未")
+}
+
+impl Roles {
+    /// The built-in table, outranked by the `headings` setting.
+    pub fn new(extra: &BTreeMap<String, Vec<String>>) -> Self {
+        let mut roles = Self {
+            spaced: FxHashMap::default(),
+            unspaced: Vec::new(),
+            filler: FILLER.split('|').collect(),
+            longest: 1,
+        };
+        for (rank, (role, phrases)) in (1..).zip(TABLE) {
+            for phrase in phrases.split('|') {
+                roles.add(
+                    phrase.trim_start_matches('='),
+                    Rule { role: *role, rank, alone: phrase.starts_with('=') },
+                );
+            }
+        }
+        for (role, phrases) in
+            extra.iter().filter_map(|(name, phrases)| Some((Role::from_setting(name)?, phrases)))
+        {
+            for phrase in phrases {
+                roles.add(&text::words(phrase), Rule { role, rank: 0, alone: false });
+            }
+        }
+        roles
+    }
+
+    fn add(&mut self, phrase: &str, rule: Rule) {
+        if phrase.contains(is_cjk) {
+            self.unspaced.push((phrase.to_owned(), rule));
+        } else if !phrase.is_empty() {
+            self.longest = self.longest.max(phrase.split(' ').count());
+            self.spaced.insert(key(phrase), rule);
+        }
+    }
+
+    /// The rules that match `words`, and whether they cover more than half of what it says.
+    fn matches(&self, words: &str) -> (Vec<Rule>, bool) {
+        let key = key(words);
+        let mut tokens = Vec::new();
+        for word in key.split(' ') {
+            let start = tokens.last().map_or(0, |(_, end, _)| end + 1);
+            let telling =
+                !self.filler.contains(word) && !word.starts_with(|c: char| c.is_ascii_digit());
+            tokens.push((start, start + word.len(), telling));
+        }
+        let telling =
+            |tokens: &[(usize, usize, bool)]| tokens.iter().filter(|token| token.2).count();
+        let (mut rules, mut covered, mut at) = (Vec::new(), 0, 0);
+        while at < tokens.len() {
+            let longest = (1..=self.longest.min(tokens.len() - at)).rev();
+            let hit = longest.into_iter().find_map(|n| {
+                Some((n, *self.spaced.get(&key[tokens[at].0..tokens[at + n - 1].1])?))
+            });
+            if let Some((n, rule)) = hit {
+                tokens[at..at + n].iter_mut().for_each(|token| token.2 = true);
+                covered += n;
+                rules.push(rule);
+            }
+            at += hit.map_or(1, |(n, _)| n);
+        }
+        let total = telling(&tokens);
+        rules.retain(|rule| !rule.alone || covered == total);
+        let mut mainly = covered * 2 > total || covered == total;
+        if words.contains(is_cjk) {
+            let bare = words.trim_start_matches(|c: char| !c.is_alphabetic());
+            let hits = self.unspaced.iter().filter(|(phrase, rule)| {
+                if rule.alone { bare == phrase } else { words.contains(phrase.as_str()) }
+            });
+            let length: usize = hits.clone().map(|(phrase, _)| phrase.len()).sum();
+            mainly |= length * 2 >= bare.len();
+            rules.extend(hits.map(|(_, rule)| *rule));
+        }
+        (rules, mainly)
+    }
+
+    /// What `heading` names, if anything. An aside in brackets or after a colon counts only where
+    /// the rest names nothing.
+    pub fn of(&self, heading: &str) -> Option<Named> {
+        let head = heading.split(['(', '（', ':', '：', '—']).next().unwrap_or(heading);
+        let (mut rules, mut mainly) = self.matches(&text::words(head));
+        if rules.is_empty() && head.len() < heading.len() {
+            (rules, mainly) = self.matches(&text::words(heading));
+        }
+        let best = rules.iter().min_by_key(|rule| rule.rank)?;
+        let has = |role: Role| rules.iter().any(|rule| rule.role == role);
+        let role = match best.role {
+            _ if best.rank == 0 => best.role,
+            Role::Items(ItemKind::Blocker) if says_closed(heading) => {
+                Role::Items(ItemKind::Problem)
+            }
+            Role::Items(ItemKind::Next) if says_closed(heading) => Role::Items(ItemKind::Done),
+            Role::Items(work) if work.is_work() => {
+                let other = [ItemKind::Decision, ItemKind::Done]
+                    .into_iter()
+                    .find(|&kind| has(Role::Items(kind)));
+                let with_state =
+                    (has(Role::State) || heading.contains("风险")).then_some(ItemKind::Discovery);
+                other.or(with_state).map_or(best.role, |other| Role::Mixed(work, other))
+            }
+            role => role,
+        };
+        Some(Named { role, mainly })
+    }
+
+    /// The role of a label that says nothing else, such as `Next steps` before a colon.
+    pub fn of_label(&self, label: &str) -> Option<Role> {
+        self.of(label).filter(|named| named.mainly && label.len() < 48).map(|named| named.role)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use ItemKind::*;
+
+    #[test]
+    fn headings_get_their_roles() {
+        let roles =
+            Roles::new(&BTreeMap::from([("next".to_owned(), vec!["Still Cooking".to_owned()])]));
+        for (kind, headings) in [
+            (
+                Next,
+                "Priority Development Requirements (PDR)|🚧 WORK IN PROGRESS|3. Action Items & Next Steps|Nächste Schritte|Próximos pasos|次にやるべきこと|风险与后续事项|[Remaining Work]|Still cooking",
+            ),
+            (Decision, "Key Design Decisions|Decisions Made"),
+            (Discovery, "Lessons Learned|Potential Gotchas|What Worked"),
+            (
+                Problem,
+                "Issues Encountered|Root Cause|Challenges & Solutions|Open Questions Resolved",
+            ),
+            (DeadEnd, "What Failed|What Didn't Work|What NOT to do"),
+            (Blocker, "Open Questions|Known Issues|Blockers (if any)"),
+            (Done, "Accomplishments|Changes Made"),
+        ] {
+            for heading in headings.split('|') {
+                assert_eq!(
+                    roles.of(heading).and_then(|named| named.role.kind()),
+                    Some(kind),
+                    "{heading}"
+                );
+            }
+        }
+        assert_eq!(roles.of("Test Count Summary"), None);
+        assert_eq!(roles.of("Remaining suppression (justified)"), None);
+    }
+}

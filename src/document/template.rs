@@ -1,0 +1,51 @@
+//! Renders the built-in templates, or a project's own versions of them.
+
+use crate::model::error::{Code, Result};
+use minijinja::{Environment, Value};
+
+/// A template's file name and built-in text.
+#[derive(Clone, Copy)]
+pub struct Template {
+    pub file: &'static str,
+    built_in: &'static str,
+}
+
+macro_rules! template {
+    ($file:literal) => {
+        Template { file: $file, built_in: include_str!(concat!("../../templates/", $file)) }
+    };
+}
+
+impl Template {
+    pub const SESSION: Self = template!("session.md");
+    pub const SUMMARY: Self = template!("milestone-summary.md");
+    pub const LESSONS: Self = template!("lessons-learned.md");
+    pub const STORE_README: Self = template!("store-readme.md");
+}
+
+/// The project's own templates, by file name.
+#[derive(Default)]
+pub struct Templates(pub std::collections::BTreeMap<String, String>);
+
+impl Templates {
+    pub fn render(&self, template: Template, values: &[(&str, String)]) -> Result<String> {
+        let source = self.0.get(template.file).map_or(template.built_in, String::as_str);
+        let mut environment = Environment::new();
+        // A project's template must not be able to loop for ever.
+        environment.set_fuel(Some(1_000_000));
+        let context: std::collections::BTreeMap<String, Value> = values
+            .iter()
+            .map(|(key, value)| (key.to_string(), Value::from(value.as_str())))
+            .collect();
+        match environment.render_str(source, context) {
+            Ok(text) => Ok(format!("{}\n", text.trim_end())),
+            Err(error) => Code::Invalid.fail(format!(
+                "{}/{}:{}: {}; correct the template, or remove it to use the built-in one",
+                crate::model::name::TEMPLATES_FOLDER,
+                template.file,
+                error.line().unwrap_or(1),
+                error.detail().map_or_else(|| error.kind().to_string(), str::to_owned),
+            )),
+        }
+    }
+}

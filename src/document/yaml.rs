@@ -1,0 +1,108 @@
+//! The only module that knows which YAML parser is used.
+
+use serde_json::Value;
+
+const MOST_DEPTH: usize = 32;
+
+/// Why a block is not YAML.
+pub struct Fault {
+    /// Within the block, from 1.
+    pub line: u32,
+    pub message: String,
+    /// It is too deep or expands too far, rather than mistyped.
+    pub over_limit: bool,
+}
+
+/// Parses `text` under a budget that stops alias bombs and deep nesting.
+pub fn parse(text: &str) -> Result<Value, Fault> {
+    let options = serde_saphyr::options! {
+        strict_booleans: true,
+        leading_zero_numbers_as_strings: true,
+        budget: serde_saphyr::budget! {
+            max_depth: MOST_DEPTH,
+            max_aliases: 64,
+            max_anchors: 64,
+            max_nodes: 1000 + text.len(),
+            max_events: 1000 + 2 * text.len(),
+        },
+        alias_limits: serde_saphyr::alias_limits! { max_total_replayed_events: 2000 },
+    };
+    serde_saphyr::from_str_with_options(text, options).map_err(|error| {
+        let message = error.without_snippet().to_string();
+        let message = message.lines().next().unwrap_or_default();
+        // The parser counts lines within the block, which would mislead.
+        let message = message.split(" at line ").next().unwrap_or(message);
+        Fault {
+            line: error.location().map_or(1, |at| at.line().max(1) as u32),
+            over_limit: ["budget", "limit"].iter().any(|word| message.contains(word)),
+            message: crate::text::clip::at_most(&crate::text::secrets::mask(message), 160),
+        }
+    })
+}
+
+/// `text` as a scalar that every YAML parser reads back unchanged, in a block or in a list.
+pub fn quote(text: &str) -> String {
+    let plain = text.starts_with(|c: char| c.is_alphabetic())
+        && !text.ends_with(' ')
+        && text.chars().all(|c| c.is_alphanumeric() || " -_./".contains(c))
+        && !crate::text::is_one_of(
+            &text.to_lowercase(),
+            "y|n|yes|no|on|off|true|false|null|nan|inf|infinity",
+        )
+        && text.parse::<f64>().is_err();
+    if plain {
+        return text.to_owned();
+    }
+    let escape = |c: char| match c {
+        '"' | '\\' => format!("\\{c}"),
+        '\n' => "\\n".to_owned(),
+        _ if c.is_control()
+            || matches!(c, '\u{2028}' | '\u{2029}' | '\u{FEFF}' | '\u{FFFE}' | '\u{FFFF}') =>
+        {
+            format!("\\u{:04x}", c as u32)
+        }
+        _ => c.to_string(),
+    };
+    format!("\"{}\"", text.chars().map(escape).collect::<String>())
+}
+
+/// Builds a front-matter block, key by key.
+pub struct Writer(String);
+
+impl Writer {
+    /// Opens with the format, the id and the time, as every file that the tool writes does.
+    pub fn new(id: &str, title: Option<&str>, created: jiff::Timestamp) -> Self {
+        let start = Self(format!("---\nhandoff_format: {}\n", crate::model::FORMAT));
+        start.text("id", Some(id)).text("title", title).raw("created", Some(created))
+    }
+
+    /// A value that is valid YAML as it is displayed.
+    pub fn raw(mut self, key: &str, value: Option<impl std::fmt::Display>) -> Self {
+        if let Some(value) = value {
+            self.0.push_str(&format!("{key}: {value}\n"));
+        }
+        self
+    }
+
+    pub fn text(self, key: &str, value: Option<&str>) -> Self {
+        self.raw(key, value.map(quote))
+    }
+
+    pub fn list(self, key: &str, values: &[impl AsRef<str>]) -> Self {
+        let quoted: Vec<String> = values.iter().map(|value| quote(value.as_ref())).collect();
+        self.raw(key, (!quoted.is_empty()).then(|| format!("[{}]", quoted.join(", "))))
+    }
+
+    /// A list with an entry to a line, each valid YAML already.
+    pub fn rows(mut self, key: &str, rows: impl IntoIterator<Item = String>) -> Self {
+        let rows: String = rows.into_iter().map(|row| format!("  - {row}\n")).collect();
+        if !rows.is_empty() {
+            self.0.push_str(&format!("{key}:\n{rows}"));
+        }
+        self
+    }
+
+    pub fn finish(self) -> String {
+        self.0 + "---\n"
+    }
+}
