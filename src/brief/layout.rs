@@ -1,0 +1,221 @@
+//! Fits the parts of a brief into a budget, and accounts for what does not fit.
+
+use crate::text::tokens;
+use serde::Serialize;
+
+/// Below this, the closing account names each command once.
+const TERSE_BELOW: usize = 700;
+/// How many long lines a part passes over in search of one that fits.
+const MOST_SKIPS: usize = 3;
+
+/// One line of a part, and a fuller form to use if there is room to spare.
+#[derive(Clone, Debug, Default)]
+pub struct Line {
+    pub short: String,
+    pub long: Option<String>,
+}
+
+impl From<String> for Line {
+    fn from(short: String) -> Self {
+        Self { short, long: None }
+    }
+}
+
+/// A section of a brief.
+#[derive(Clone, Debug, Default)]
+pub struct Part {
+    /// Printed before its first line, with any line breaks that it needs.
+    pub heading: String,
+    /// Most important first.
+    pub lines: Vec<Line>,
+    /// How many lines there would be with no limit.
+    pub total: usize,
+    /// Its share of the budget, against the other parts'.
+    pub weight: usize,
+    /// What its lines are called, in the singular.
+    pub noun: &'static str,
+    /// Shows them all.
+    pub command: String,
+}
+
+impl Part {
+    /// A part under a `##` heading, or with an empty `heading` a continuation of the one before.
+    pub fn new(
+        heading: &str,
+        weight: usize,
+        noun: &'static str,
+        command: impl Into<String>,
+    ) -> Self {
+        let heading = if heading.is_empty() { String::new() } else { format!("\n## {heading}\n") };
+        Self { heading, weight, noun, command: command.into(), ..Self::default() }
+    }
+
+    pub fn with(mut self, lines: impl IntoIterator<Item = impl Into<Line>>) -> Self {
+        let before = self.lines.len();
+        self.lines.extend(lines.into_iter().map(Into::into));
+        self.total += self.lines.len() - before;
+        self
+    }
+}
+
+/// Something that a brief left out.
+#[derive(Clone, Debug, Serialize)]
+pub struct Omitted {
+    pub what: &'static str,
+    pub count: usize,
+    pub command: String,
+}
+
+/// The lines of one part that were printed.
+#[derive(Clone, Debug, Serialize)]
+pub struct Shown {
+    pub heading: String,
+    pub lines: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Fitted {
+    #[serde(rename = "brief")]
+    pub text: String,
+    pub tokens: usize,
+    pub omitted: Vec<Omitted>,
+    #[serde(skip)]
+    pub sections: Vec<Shown>,
+}
+
+#[derive(Clone, Default)]
+struct Progress {
+    /// Each line taken, and whether in its long form.
+    taken: Vec<(usize, bool)>,
+    next: usize,
+    skips: usize,
+    used: usize,
+}
+
+fn cost(line: &str) -> usize {
+    tokens::estimate(&format!("{line}\n"))
+}
+
+fn omitted(parts: &[Part], progress: &[Progress]) -> Vec<Omitted> {
+    let mut all: Vec<Omitted> = Vec::new();
+    for (part, progress) in parts.iter().zip(progress) {
+        let count = part.total - progress.taken.len();
+        match all.iter_mut().find(|other| other.what == part.noun && other.command == part.command)
+        {
+            Some(same) => same.count += count,
+            None => all.push(Omitted { what: part.noun, count, command: part.command.clone() }),
+        }
+    }
+    all.retain(|omitted| omitted.count > 0);
+    all
+}
+
+/// The closing account. Its wording gets shorter with the budget.
+fn account(omitted: &[Omitted], budget: usize, terse: bool) -> String {
+    let mut groups: Vec<(&str, Vec<String>)> = Vec::new();
+    for entry in omitted {
+        let command = if budget < TERSE_BELOW && entry.command.starts_with("handoff items") {
+            "handoff items --all"
+        } else {
+            &entry.command
+        };
+        let counted = crate::text::count(entry.count, entry.what);
+        match groups.iter_mut().find(|(other, _)| *other == command) {
+            Some((_, counts)) => counts.push(counted),
+            None => groups.push((command, vec![counted])),
+        }
+    }
+    let listed: Vec<String> = groups
+        .iter()
+        .map(|(command, counts)| format!("{} (`{command}`)", counts.join(", ")))
+        .collect();
+    match listed.is_empty() {
+        true => "\nLeft out: nothing.\n".to_owned(),
+        false if terse => format!(
+            "\nLeft out: {} lines (`handoff resume --full`).\n",
+            omitted.iter().map(|entry| entry.count).sum::<usize>()
+        ),
+        false => format!("\nLeft out: {}.\n", listed.join("; ")),
+    }
+}
+
+/// Gives the next line to whichever part has had least for its weight, until nothing fits.
+fn fill(parts: &[Part], progress: &mut [Progress], room: &mut usize) {
+    loop {
+        let waiting = (0..parts.len()).filter(|&n| {
+            progress[n].next < parts[n].lines.len() && progress[n].skips <= MOST_SKIPS
+        });
+        let price = |n: usize| {
+            cost(&parts[n].lines[progress[n].next].short)
+                + if progress[n].taken.is_empty() { tokens::estimate(&parts[n].heading) } else { 0 }
+        };
+        // Counting a fixed toll lets the weightier parts go first while all are empty.
+        let Some(n) =
+            waiting.min_by_key(|&n| (progress[n].used + 12) * 1000 / parts[n].weight.max(1))
+        else {
+            return;
+        };
+        let price = price(n);
+        let state = &mut progress[n];
+        if price <= *room {
+            *room -= price;
+            state.used += price;
+            state.taken.push((state.next, false));
+        } else {
+            state.skips += 1;
+        }
+        state.next += 1;
+    }
+}
+
+/// `head`, as much of `parts` as fits, and the account of the rest, within `budget` tokens.
+pub fn fit(head: &str, parts: &[Part], budget: usize) -> Fitted {
+    let mut progress = vec![Progress::default(); parts.len()];
+    let at_worst = omitted(parts, &progress);
+    let head = crate::text::clip::at_most(head, budget);
+    // One token is held back, so that the text stays under four characters for each.
+    let free = budget.saturating_sub(tokens::estimate(&head) + 1);
+    let terse = tokens::estimate(&account(&at_worst, budget, false)) > free / 2;
+    let reserve = |progress: &[Progress]| {
+        tokens::estimate(&account(&omitted(parts, progress), budget, terse))
+    };
+    let mut reserved = reserve(&progress);
+    let mut room = free.saturating_sub(reserved);
+    for _ in 0..2 {
+        fill(parts, &mut progress, &mut room);
+        // The account has shrunk, which makes room for a little more.
+        let needed = reserve(&progress);
+        room += reserved.saturating_sub(needed);
+        reserved = reserved.min(needed);
+        for state in &mut progress {
+            (state.next, state.skips) = (state.taken.last().map_or(0, |(last, _)| last + 1), 0);
+        }
+    }
+    for (part, state) in parts.iter().zip(&mut progress) {
+        for (n, long) in &mut state.taken {
+            let extra = part.lines[*n]
+                .long
+                .as_ref()
+                .map(|text| cost(text).saturating_sub(cost(&part.lines[*n].short)));
+            if let Some(extra) = extra.filter(|extra| *extra <= room) {
+                (*long, room) = (true, room - extra);
+            }
+        }
+    }
+    let mut fitted =
+        Fitted { text: head, tokens: 0, omitted: omitted(parts, &progress), sections: Vec::new() };
+    for (part, state) in parts.iter().zip(&progress).filter(|(_, state)| !state.taken.is_empty()) {
+        let form = |&(n, long): &(usize, bool)| {
+            part.lines[n].long.as_ref().filter(|_| long).unwrap_or(&part.lines[n].short).clone()
+        };
+        let lines: Vec<String> = state.taken.iter().map(form).collect();
+        fitted.text.push_str(&format!("{}{}\n", part.heading, lines.join("\n")));
+        fitted.sections.push(Shown {
+            heading: part.heading.trim_matches(['\n', '#', ' ', ':']).to_owned(),
+            lines,
+        });
+    }
+    fitted.text.push_str(&account(&fitted.omitted, budget, terse));
+    fitted.tokens = tokens::estimate(&fitted.text);
+    fitted
+}

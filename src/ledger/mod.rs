@@ -1,0 +1,269 @@
+//! Works out where every item stands from the handoffs and the records.
+//!
+//! Closures form a set, and a reopening names the closures that it cancels. So the result does not
+//! depend on the order in which branches were merged, or on any file's number or place.
+
+pub mod order;
+pub mod record;
+pub mod refs;
+
+use crate::model::document::Action;
+use crate::model::error::{Code, Result};
+use crate::model::handoff::{Handoff, Shelf};
+use crate::model::item::{Item, ItemId, ItemKind, State, Tick};
+use crate::text::{self, clip};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::cmp::Reverse;
+
+/// An item, and what has happened to it.
+#[derive(Clone, Copy)]
+pub struct Entry<'a> {
+    pub item: &'a Item,
+    pub source: &'a Handoff,
+    pub state: State,
+    /// Enough later handoffs have passed this step by that it is probably finished.
+    pub stale: bool,
+    pub pinned: bool,
+    /// A later item with the same text stands for this one.
+    pub repeated: bool,
+    /// How many files are newer than its source.
+    pub age: u32,
+}
+
+impl Entry<'_> {
+    /// Whether it still holds, and is not a repeat.
+    pub fn is_live(&self) -> bool {
+        !self.repeated && matches!(self.state, State::Open | State::Noted)
+    }
+
+    pub fn is_open(&self) -> bool {
+        !self.repeated && self.state == State::Open
+    }
+}
+
+/// One act of closing an item.
+#[derive(Clone, Copy)]
+struct Closure<'a> {
+    /// The id of the record or handoff that did it.
+    by: &'a str,
+    how: How,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum How {
+    Done,
+    Struck,
+    Dropped,
+}
+
+impl From<Tick> for How {
+    fn from(tick: Tick) -> Self {
+        if tick == Tick::Struck { Self::Struck } else { Self::Done }
+    }
+}
+
+fn state(kind: ItemKind, how: Option<How>) -> State {
+    match (kind.is_work(), how) {
+        (true, None) => State::Open,
+        (true, Some(How::Done | How::Struck)) => State::Done,
+        (false, None | Some(How::Done)) => State::Noted,
+        (_, Some(How::Dropped | How::Struck)) => State::Dropped,
+    }
+}
+
+pub struct Ledger<'a> {
+    /// Newest source first; within a source, in the order written.
+    pub entries: Vec<Entry<'a>>,
+    closures: FxHashMap<ItemId, Vec<Closure<'a>>>,
+}
+
+/// Handoffs and milestone files, newest first. Time decides, so that renumbering changes nothing;
+/// a handoff without a time counts as being as old as the one before it.
+fn newest_first(shelf: &Shelf) -> Vec<&Handoff> {
+    let mut known = None;
+    let mut closed_at = FxHashMap::default();
+    let mut timed = Vec::with_capacity(shelf.handoffs.len() + shelf.digests.len());
+    for (rank, handoff) in shelf.handoffs.iter().enumerate() {
+        known = handoff.time.or(known);
+        timed.push(((known.map(|time| time.timestamp()), rank, 0), handoff));
+        if let Some((number, _)) = handoff.place.milestone() {
+            closed_at.insert(number, (known.map(|time| time.timestamp()), rank));
+        }
+    }
+    for digest in &shelf.digests {
+        let number = digest.place.milestone().map_or(0, |(number, _)| number);
+        let (time, rank) = closed_at
+            .get(&number)
+            .copied()
+            .unwrap_or((digest.time.map(|time| time.timestamp()), 0));
+        timed.push(((time, rank, 1 + number), digest));
+    }
+    timed.sort_by_key(|(key, _)| Reverse(*key));
+    timed.into_iter().map(|(_, handoff)| handoff).collect()
+}
+
+/// The item that `id`, whole or a unique prefix, names.
+fn named(shelf: &Shelf, id: &str) -> Option<ItemId> {
+    ItemId::whole(id).or_else(|| {
+        let mut matches = shelf
+            .files()
+            .flat_map(|file| &file.doc.items)
+            .map(|item| item.id)
+            .filter(|item| item.as_str().starts_with(id));
+        matches.next().filter(|first| matches.all(|other| other == *first))
+    })
+}
+
+fn closures_and_pins(shelf: &Shelf) -> (FxHashMap<ItemId, Vec<Closure<'_>>>, FxHashSet<ItemId>) {
+    let cancelled: FxHashSet<(&str, &str)> = shelf
+        .records
+        .iter()
+        .flat_map(|record| &record.doc.meta.cancels)
+        .filter_map(|pair| pair.split_once('@'))
+        .collect();
+    let (mut closures, mut pins) =
+        (FxHashMap::<ItemId, Vec<Closure>>::default(), FxHashSet::default());
+    for file in shelf.handoffs.iter().chain(&shelf.digests).chain(&shelf.records) {
+        let by = file.doc.id.as_str();
+        let mut close = |id: ItemId, how: How| {
+            if cancelled.is_empty() || !cancelled.contains(&(id.as_str(), by)) {
+                closures.entry(id).or_default().push(Closure { by, how });
+            }
+        };
+        file.doc
+            .items
+            .iter()
+            .filter_map(|item| Some((item.id, item.tick?)))
+            .for_each(|(id, tick)| close(id, tick.into()));
+        for (mark, id) in
+            file.doc.marks.iter().filter_map(|mark| Some((mark, named(shelf, &mark.id)?)))
+        {
+            match (file.doc.meta.action, mark.tick) {
+                (Some(Action::Done), _) => close(id, How::Done),
+                (Some(Action::Drop), _) => close(id, How::Dropped),
+                (Some(Action::Pin), _) => drop(pins.insert(id)),
+                (None, Some(tick)) => close(id, tick.into()),
+                (Some(Action::Reopen), _) | (None, None) => {}
+            }
+        }
+    }
+    (closures, pins)
+}
+
+/// What the later items with one text have in common.
+#[derive(Default)]
+struct Twins {
+    closed: Option<How>,
+    /// The entry that stands for the ones before it.
+    shown: Option<u32>,
+}
+
+impl<'a> Ledger<'a> {
+    pub fn new(shelf: &'a Shelf, stale_after: usize) -> Self {
+        let (closures, pins) = closures_and_pins(shelf);
+        let total = shelf.files().map(|file| file.doc.items.len()).sum();
+        let mut entries: Vec<Entry> = Vec::with_capacity(total);
+        let mut twins =
+            FxHashMap::<u64, Twins>::with_capacity_and_hasher(total, Default::default());
+        let mut later_reports = 0;
+        for (age, source) in (0..).zip(newest_first(shelf)) {
+            for item in &source.doc.items {
+                let group = twins.entry(item.twin_key).or_default();
+                let own = closures
+                    .get(&item.id)
+                    .and_then(|closures| closures.iter().map(|closure| closure.how).max());
+                group.closed = own.or(group.closed);
+                let state = state(item.kind, group.closed);
+                let pinned = item.pinned || pins.contains(&item.id);
+                let stands_for = group
+                    .shown
+                    .map(|at| &mut entries[at as usize])
+                    .filter(|later| later.state == state);
+                let repeated = stands_for.is_some();
+                match stands_for {
+                    // Of two copies of a handoff, the one that stays is named as the source.
+                    Some(later) if later.source.is_copy && later.item.id == item.id => {
+                        (later.item, later.source) = (item, source)
+                    }
+                    Some(later) => later.pinned |= pinned,
+                    None => group.shown = Some(entries.len() as u32),
+                }
+                let stale = state == State::Open
+                    && item.kind == ItemKind::Next
+                    && later_reports >= stale_after;
+                entries.push(Entry { item, source, state, stale, pinned, repeated, age });
+            }
+            later_reports += usize::from(
+                source.is_report() && source.file_kind == crate::model::name::FileKind::Handoff,
+            );
+        }
+        entries.iter_mut().filter(|entry| entry.pinned).for_each(|entry| entry.stale = false);
+        Self { entries, closures }
+    }
+
+    /// The open items, most urgent first: those of `lead`, blockers, other steps, stale steps.
+    pub fn open(&self, lead: Option<&Handoff>) -> Vec<&Entry<'a>> {
+        let mut open: Vec<&Entry> = self.entries.iter().filter(|entry| entry.is_open()).collect();
+        open.sort_by_cached_key(|entry| {
+            let blocks = entry.item.kind == ItemKind::Blocker;
+            match lead {
+                Some(lead) if std::ptr::eq(lead, entry.source) => {
+                    (0, u32::from(!blocks), entry.item.priority as u32)
+                }
+                _ if blocks => (1, entry.item.priority as u32, entry.age),
+                _ if !entry.stale => (2, entry.item.priority as u32, entry.age),
+                _ => (3, entry.age, entry.item.priority as u32),
+            }
+        });
+        open
+    }
+
+    /// The item that a user names by an id or a unique prefix of one.
+    pub fn find(&self, id: &str) -> Result<&Entry<'a>> {
+        let prefix = id.trim().trim_matches(['(', '^', ')']).to_lowercase();
+        let mut matches: Vec<&Entry> = self
+            .entries
+            .iter()
+            .filter(|entry| !prefix.is_empty() && entry.item.id.as_str().starts_with(&prefix))
+            .collect();
+        matches.sort_by_key(|entry| entry.item.id);
+        matches.dedup_by_key(|entry| entry.item.id);
+        match matches[..] {
+            [] => Code::NotFound
+                .fail(format!("no item has the id `{id}`; `handoff items --all` lists them")),
+            [only] => Ok(only),
+            _ => {
+                let names: Vec<String> = matches
+                    .iter()
+                    .take(50)
+                    .map(|entry| {
+                        format!("{} ({})", entry.item.id, clip::at_most(&entry.item.text, 40))
+                    })
+                    .collect();
+                Code::Ambiguous.fail(format!(
+                    "`{id}` fits {} items: {}; give more of the id",
+                    matches.len(),
+                    text::some_of(&names, 8)
+                ))
+            }
+        }
+    }
+
+    /// The later items with the same text as `entry`, and `entry` itself.
+    pub fn twins_since(&self, entry: &Entry) -> impl Iterator<Item = &Entry<'a>> {
+        let (key, age) = (entry.item.twin_key, entry.age);
+        self.entries.iter().filter(move |other| other.item.twin_key == key && other.age <= age)
+    }
+
+    /// Every closure that keeps `entry` closed, as a record names them.
+    pub fn closures_of(&self, entry: &Entry) -> Vec<String> {
+        let of = |id: ItemId| {
+            self.closures
+                .get(&id)
+                .into_iter()
+                .flatten()
+                .map(move |closure| format!("{id}@{}", closure.by))
+        };
+        self.twins_since(entry).flat_map(|twin| of(twin.item.id)).collect()
+    }
+}
