@@ -1,0 +1,148 @@
+//! What has happened in the repository since a handoff.
+
+use super::{Repo, fields};
+use crate::text::paths;
+use jiff::Timestamp;
+use std::collections::HashMap;
+
+/// The point in history that a handoff describes, and how far HEAD has come from it.
+pub struct Since {
+    /// `None` when the handoff is older than the first commit.
+    pub anchor: Option<String>,
+    pub commits: usize,
+    /// The commit that the handoff names is not in this history, so the count is a lower bound.
+    pub commit_gone: bool,
+}
+
+/// A file that differs from HEAD.
+pub struct Uncommitted {
+    pub path: String,
+    pub deleted: bool,
+}
+
+impl Repo {
+    /// The first-parent commits of `range`.
+    pub fn count(&self, range: &str) -> Option<usize> {
+        self.ask(&["rev-list", "--first-parent", "--count", range, "--"])?.parse().ok()
+    }
+
+    /// Counts from the commit that added the handoff at one of `paths`; failing that from the
+    /// `commit` that it names, or from its `time`.
+    pub fn since(
+        &self,
+        paths: &[String],
+        commit: Option<&str>,
+        time: Option<Timestamp>,
+    ) -> Option<Since> {
+        let known = commit
+            .filter(|commit| self.ask(&["merge-base", "--is-ancestor", commit, "HEAD"]).is_some());
+        let range = known.map_or("HEAD".to_owned(), |commit| format!("{commit}..HEAD"));
+        let mut args = vec![
+            "--literal-pathspecs",
+            "log",
+            "--first-parent",
+            "--no-renames",
+            "--diff-filter=A",
+            "--format=%H",
+            "--no-patch",
+            &range,
+            "--",
+        ];
+        args.extend(paths.iter().map(String::as_str));
+        let added = self.ask(&args)?.lines().last().map(str::to_owned);
+        // A shallow clone's oldest commit seems to add every file.
+        let shallow = std::fs::read_to_string(self.common_dir.join("shallow")).unwrap_or_default();
+        let anchor = match added.or(known.map(str::to_owned)) {
+            Some(anchor) => Some(anchor),
+            None => Some(self.ask(&[
+                "rev-list",
+                "--first-parent",
+                "-1",
+                &format!("--before=@{}", time?.as_second()),
+                "HEAD",
+                "--",
+            ])?)
+            .filter(|found| !found.is_empty()),
+        };
+        let cut_off =
+            anchor.as_ref().is_some_and(|anchor| shallow.lines().any(|line| line == anchor));
+        let commits = self.count(
+            &anchor.as_ref().map_or("HEAD".to_owned(), |anchor| format!("{anchor}..HEAD")),
+        )?;
+        Some(Since {
+            anchor,
+            commits,
+            commit_gone: (commit.is_some() && known.is_none()) || cut_off,
+        })
+    }
+
+    /// The files that commits since `commit` have changed, by a `--diff-filter`.
+    pub fn changed_since(&self, commit: &str, filter: &str) -> Vec<String> {
+        let output = self.ask(&[
+            "diff-tree",
+            "-r",
+            "-z",
+            "--name-only",
+            "--no-renames",
+            &format!("--diff-filter={filter}"),
+            commit,
+            "HEAD",
+            "--",
+        ]);
+        fields(&output.unwrap_or_default()).map(str::to_owned).collect()
+    }
+
+    /// Uncommitted changes, untracked files included, outside the folder `except`.
+    pub fn uncommitted(&self, except: Option<&str>) -> Option<Vec<Uncommitted>> {
+        let except = except
+            .filter(|folder| !folder.is_empty())
+            .map(|folder| format!(":(exclude,literal){folder}"));
+        let mut args =
+            vec!["status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--", "."];
+        args.extend(except.as_deref());
+        let output = self.ask(&args)?;
+        Some(
+            fields(&output)
+                .filter_map(|entry| {
+                    Some(Uncommitted {
+                        path: entry.get(3..)?.to_owned(),
+                        deleted: entry.get(..2)?.contains('D'),
+                    })
+                })
+                .collect(),
+        )
+    }
+
+    /// When each file name under `folder` was first committed. Names outlast moves; paths do not.
+    pub fn first_seen(&self, folder: &str) -> HashMap<String, Timestamp> {
+        let folder = if folder.is_empty() { "." } else { folder };
+        let output = self
+            .ask(&[
+                "--literal-pathspecs",
+                "log",
+                "-z",
+                "--no-renames",
+                "--diff-filter=A",
+                "--name-only",
+                "--format=%x01%at",
+                "--",
+                folder,
+            ])
+            .unwrap_or_default();
+        let (mut seen, mut time) = (HashMap::new(), None);
+        // Commits of one second keep their order, as milliseconds.
+        let commits = output.matches('\u{1}').count() as i64;
+        let mut position = 0;
+        for field in fields(&output).map(|field| field.trim_start_matches('\n')) {
+            if let Some(seconds) = field.strip_prefix('\u{1}') {
+                position += 1;
+                time = seconds.parse().ok().and_then(|seconds: i64| {
+                    Timestamp::from_millisecond(seconds * 1000 + (commits - position).min(999)).ok()
+                });
+            } else if let Some(time) = time {
+                seen.insert(paths::file_name(field).to_owned(), time);
+            }
+        }
+        seen
+    }
+}

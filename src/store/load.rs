@@ -1,0 +1,167 @@
+//! Reads and parses the store into a shelf.
+
+use super::journal::{Before, Overlay};
+use super::scan::{self, Listed, Scope, Stamp};
+use super::{files, project::Project};
+use crate::document::{self, Roles};
+use crate::model::document::{Document, Flaw, FlawKind};
+use crate::model::handoff::{Handoff, Shelf};
+use crate::model::name::{self, FileKind, Place};
+use crate::text::dates::{self, When};
+use crate::text::paths;
+use jiff::{SignedDuration, Timestamp};
+use rayon::prelude::*;
+use std::collections::HashMap;
+
+/// Times in names carry no zone, so a day ahead can still be today.
+const MOST_AHEAD: SignedDuration = SignedDuration::from_hours(24);
+
+/// The bytes of a file in the store, as they were before any unfinished change.
+pub fn bytes(project: &Project, overlay: &Overlay, path: &str) -> std::io::Result<Vec<u8>> {
+    let path = project.path(path);
+    match overlay.get(&path) {
+        Some(Before::Bytes(bytes)) => Ok(bytes.clone()),
+        Some(Before::At(moved)) => files::read_io(moved),
+        Some(Before::Nothing) => Err(std::io::ErrorKind::NotFound.into()),
+        None => files::read_io(&path),
+    }
+}
+
+/// Makes a listing show the store as it was before an unfinished change.
+fn see_through(listed: &mut Vec<Listed>, project: &Project, overlay: &Overlay) {
+    if overlay.is_empty() {
+        return;
+    }
+    listed.retain(|file| !overlay.contains_key(&project.path(&file.path)));
+    for (path, _) in overlay.iter().filter(|(_, before)| !matches!(before, Before::Nothing)) {
+        let Some(path) = path.strip_prefix(&project.real_store).ok().and_then(|path| path.to_str())
+        else {
+            continue;
+        };
+        let path = path.replace(std::path::MAIN_SEPARATOR, "/");
+        listed.extend(FileKind::of(&path).map(|kind| Listed {
+            path,
+            kind,
+            stamp: Ok(Stamp::default()),
+        }));
+    }
+}
+
+fn parse(file: &Listed, project: &Project, overlay: &Overlay, roles: &Roles) -> Document {
+    let read = match file.stamp {
+        Err(why) => return document::unreadable(&file.path, 1, why),
+        Ok(stamp) if overlay.is_empty() => files::read_sized(&project.path(&file.path), stamp.size),
+        Ok(_) => bytes(project, overlay, &file.path),
+    };
+    match read {
+        Ok(bytes) => document::parse(&file.path, &bytes, roles),
+        Err(error) => document::unreadable(&file.path, 1, &error.to_string()),
+    }
+}
+
+/// A time in the name, then one in the file, then a bare date from either.
+fn best_time(stem: &str, doc: &Document) -> Option<When> {
+    if doc.meta.format.is_some() && doc.meta.created.is_some() {
+        return doc.meta.created;
+    }
+    let (named, stated) = (dates::find(stem), doc.meta.created);
+    let agrees = |stated: &When| {
+        named.is_none_or(|named| {
+            stated.timestamp().duration_since(named.timestamp()).abs() < MOST_AHEAD * 2
+        })
+    };
+    named
+        .filter(|named| named.has_time)
+        .or(stated.filter(|stated| stated.has_time && agrees(stated)))
+        .or(named)
+        .or(stated)
+}
+
+/// A parsed file with what its path says, ready to be arranged.
+pub fn handoff(path: String, file_kind: FileKind, mut doc: Document, now: Timestamp) -> Handoff {
+    let place = Place::of(paths::parent(&path));
+    let mut time = best_time(paths::stem(&path), &doc);
+    if let Some(future) = time.take_if(|time| time.timestamp().duration_since(now) > MOST_AHEAD) {
+        let message =
+            format!("its date, {}, is in the future and is ignored; correct it", future.day());
+        doc.flaws.push(Flaw { kind: FlawKind::FutureDate, line: 1, message });
+    }
+    let number = name::number_of(&path, &place).filter(|_| file_kind == FileKind::Handoff);
+    Handoff {
+        label: number.map_or(String::new(), |number| number.to_string()),
+        path,
+        file_kind,
+        place,
+        number,
+        run: 0,
+        time,
+        added: None,
+        is_copy: false,
+        doc,
+    }
+}
+
+/// Asks git about the unnumbered handoffs whose own dates cannot order them.
+fn ask_git(handoffs: &mut [Handoff], project: &Project) {
+    let unnumbered = |handoff: &Handoff| {
+        handoff.number.is_none() && !name::is_phase_name(handoff.stem(), &handoff.place)
+    };
+    let mut days: HashMap<Option<String>, usize> = HashMap::new();
+    handoffs
+        .iter()
+        .filter(|handoff| unnumbered(handoff))
+        .for_each(|handoff| *days.entry(handoff.time.map(When::day)).or_default() += 1);
+    let unsure = |handoff: &Handoff| {
+        unnumbered(handoff)
+            && !handoff.doc.has_flaw(FlawKind::FutureDate)
+            && handoff
+                .time
+                .is_none_or(|time| !time.has_time && days.get(&Some(time.day())) > Some(&1))
+    };
+    let Some((repo, folder)) = project.store_in_git().filter(|_| handoffs.iter().any(unsure))
+    else {
+        return;
+    };
+    let seen = repo.first_seen(&folder);
+    for handoff in handoffs.iter_mut().filter(|handoff| !seen.is_empty() && unsure(handoff)) {
+        let added = seen.get(paths::file_name(&handoff.path)).copied();
+        handoff.added = added.or(Some(Timestamp::MAX));
+        handoff.time = handoff.time.or(added.map(When::exact));
+    }
+}
+
+/// The shelf, and warnings about what could not be listed.
+pub fn shelf(
+    project: &Project,
+    overlay: &Overlay,
+    scope: Scope,
+    now: Timestamp,
+) -> (Shelf, Vec<String>) {
+    let mut listing = scan::list(project, scope);
+    see_through(&mut listing.files, project, overlay);
+    let roles = Roles::new(&project.settings.headings);
+    let parsed: Vec<Handoff> = listing
+        .files
+        .into_par_iter()
+        .map(|file| {
+            let doc = parse(&file, project, overlay, &roles);
+            handoff(file.path, file.kind, doc, now)
+        })
+        .collect();
+    let mut shelf = Shelf::default();
+    for file in parsed {
+        match file.file_kind {
+            FileKind::Handoff => shelf.handoffs.push(file),
+            FileKind::Summary | FileKind::Lessons => shelf.digests.push(file),
+            FileKind::Record => shelf.records.push(file),
+            FileKind::Other => shelf.others.push(file),
+        }
+    }
+    for files in [&mut shelf.digests, &mut shelf.records, &mut shelf.others] {
+        files.sort_unstable_by(|a, b| a.path.cmp(&b.path));
+    }
+    ask_git(&mut shelf.handoffs, project);
+    crate::ledger::order::arrange(&mut shelf);
+    listing.warnings.sort();
+    (shelf, listing.warnings)
+}

@@ -1,0 +1,11 @@
+//! Everything that touches the disk: finding the store, reading it, and changing it safely.
+
+pub mod files;
+pub mod journal;
+pub mod load;
+pub mod lock;
+pub mod project;
+pub mod scan;
+pub mod state;
+mod steps;
+pub mod transaction;

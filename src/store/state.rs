@@ -1,0 +1,40 @@
+//! Small files of local state. Losing one costs a reminder or some time, never a handoff.
+
+use serde::{Serialize, de::DeserializeOwned};
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+#[derive(Clone, Debug)]
+pub struct StateDir(pub PathBuf);
+
+impl StateDir {
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.join(name)
+    }
+
+    /// The default if the file is missing or damaged.
+    pub fn read<T: DeserializeOwned + Default>(&self, name: &str) -> T {
+        super::files::read_io(&self.path(name))
+            .ok()
+            .and_then(|bytes| serde_json::from_slice(&bytes).ok())
+            .unwrap_or_default()
+    }
+
+    pub fn write(&self, name: &str, value: &impl Serialize) -> io::Result<()> {
+        self.write_bytes(name, &serde_json::to_vec(value)?)
+    }
+
+    /// Readers see the old file or the new one, never a part.
+    pub fn write_bytes(&self, name: &str, bytes: &[u8]) -> io::Result<()> {
+        let path = self.path(name);
+        let folder = path.parent().unwrap_or(&self.0);
+        std::fs::create_dir_all(folder)?;
+        let mut file = tempfile::NamedTempFile::new_in(folder)?;
+        file.write_all(bytes)?;
+        file.persist(&path).map(drop).map_err(|error| error.error)
+    }
+
+    pub fn remove(&self, name: &str) {
+        drop(std::fs::remove_file(self.path(name)));
+    }
+}
