@@ -1,0 +1,5 @@
+//! The `handoff` program.
+
+fn main() -> std::process::ExitCode {
+    handoffs::handoff_main()
+}

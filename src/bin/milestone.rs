@@ -1,0 +1,5 @@
+//! The `milestone` program.
+
+fn main() -> std::process::ExitCode {
+    handoffs::milestone_main()
+}

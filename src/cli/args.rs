@@ -1,0 +1,206 @@
+//! The command line. Help, completions, the man page and the reference all come from here.
+
+use crate::model::document::Completes;
+use crate::model::item::ItemKind;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand};
+use std::path::PathBuf;
+use std::str::FromStr;
+
+/// Accepts the names of one of the model's enums, and lists them in help.
+pub fn one_of<T: FromStr<Err = String> + Clone + Send + Sync + 'static>(
+    names: &'static [&'static str],
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(names).try_map(|name| name.parse::<T>())
+}
+
+/// Keeps a project's working memory between LLM coding sessions.
+#[derive(Parser)]
+#[command(name = "handoff", version, max_term_width = 100)]
+pub struct Handoff {
+    #[command(flatten)]
+    pub global: Global,
+    #[command(subcommand)]
+    pub command: Option<Command>,
+}
+
+/// Closes handoffs into milestones; the same as `handoff milestone`.
+#[derive(Parser)]
+#[command(
+    name = "milestone",
+    version,
+    max_term_width = 100,
+    after_help = "Example:\n  milestone create \"Login and sessions\""
+)]
+pub struct Milestone {
+    #[command(flatten)]
+    pub global: Global,
+    #[command(subcommand)]
+    pub command: MilestoneCommand,
+}
+
+#[derive(Args, Clone, Default)]
+#[command(next_help_heading = "Options of every command")]
+pub struct Global {
+    /// The store's folder, or one file to read (or set HANDOFF_DIR)
+    #[arg(long, global = true, value_name = "PATH")]
+    pub dir: Option<PathBuf>,
+    /// Print one JSON object instead of text
+    #[arg(long, global = true)]
+    pub json: bool,
+    /// Show what would change, and change nothing
+    #[arg(long, global = true)]
+    pub dry_run: bool,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Set up the store, the git hooks and the agent's rules
+    #[command(after_help = "Example:\n  handoff init")]
+    Init,
+    /// Write the next numbered handoff and print its path
+    #[command(
+        after_help = "Examples:\n  handoff new \"Rate limits\"\n  handoff new \"Rate limits\" --body-file notes.md --closes k7f3a4qd"
+    )]
+    New(Box<New>),
+    /// Print the brief that a fresh session starts from
+    #[command(after_help = "Example:\n  handoff resume --budget 1000")]
+    Resume {
+        /// The most tokens to use (2000 unless the settings say otherwise)
+        #[arg(long, value_name = "TOKENS")]
+        budget: Option<usize>,
+        /// Print every milestone's summaries and every active handoff, with no budget
+        #[arg(long, conflicts_with = "budget")]
+        full: bool,
+    },
+    /// List the active handoffs, oldest first
+    #[command(after_help = "Example:\n  handoff list --all")]
+    List {
+        /// Include archived handoffs
+        #[arg(long)]
+        all: bool,
+    },
+    /// Print one handoff
+    #[command(after_help = "Examples:\n  handoff show latest\n  handoff show m2/3")]
+    Show {
+        /// A number, id, path, part of a name, `latest`, `m2/3`, or an item's id
+        #[arg(value_name = "REF")]
+        reference: String,
+    },
+    /// List open steps and blockers, most urgent first
+    #[command(after_help = "Example:\n  handoff items --kind decision,dead-end")]
+    Items {
+        /// Include every kind, and closed items
+        #[arg(long)]
+        all: bool,
+        /// List these kinds instead
+        #[arg(long, value_delimiter = ',', value_parser = one_of::<ItemKind>(ItemKind::NAMES))]
+        kind: Vec<ItemKind>,
+        /// List the pinned items instead
+        #[arg(long)]
+        pinned: bool,
+    },
+    /// Close steps or blockers that are finished
+    #[command(after_help = "Example:\n  handoff done k7f3a4qd")]
+    Done(Ids),
+    /// Retire items that no longer apply
+    #[command(
+        after_help = "Examples:\n  handoff drop k7f3a4qd --why \"we moved to Postgres\"\n  handoff drop --stale"
+    )]
+    Drop {
+        /// Item ids, or unique prefixes of them
+        #[arg(value_name = "ID", value_delimiter = ',', required_unless_present = "stale")]
+        ids: Vec<String>,
+        /// The reason, kept in the record
+        #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+        why: Option<String>,
+        /// Drop every stale step
+        #[arg(long)]
+        stale: bool,
+    },
+    /// Undo the closing or dropping of items
+    #[command(after_help = "Example:\n  handoff reopen k7f3a4qd")]
+    Reopen(Ids),
+    /// Keep items in every brief until they are dropped
+    #[command(after_help = "Example:\n  handoff pin k7f3a4qd")]
+    Pin(Ids),
+    /// Create, list, show or undo milestones
+    #[command(
+        subcommand,
+        after_help = "Example:\n  handoff milestone create \"Login and sessions\""
+    )]
+    Milestone(MilestoneCommand),
+}
+
+#[derive(Args)]
+pub struct Ids {
+    /// Item ids, or unique prefixes of them
+    #[arg(value_name = "ID", value_delimiter = ',', required = true)]
+    pub ids: Vec<String>,
+}
+
+#[derive(Args)]
+pub struct New {
+    /// A few words on what it is about
+    pub title: String,
+    /// The whole body, kept byte for byte; `-` reads stdin
+    #[arg(long, value_name = "FILE")]
+    pub body_file: Option<PathBuf>,
+    /// Earlier items that this work finished
+    #[arg(long, value_name = "ID", value_delimiter = ',')]
+    pub closes: Vec<String>,
+    /// What this work completes, which makes a milestone due
+    #[arg(long, value_name = "WHAT", value_parser = one_of::<Completes>(Completes::NAMES))]
+    pub completes: Option<Completes>,
+    /// A tag; may be repeated
+    #[arg(long, value_delimiter = ',')]
+    pub tag: Vec<String>,
+    /// Who wrote it
+    #[arg(long, value_name = "NAME")]
+    pub agent: Option<String>,
+    /// A label for the task that it belongs to
+    #[arg(long, value_name = "LABEL")]
+    pub task: Option<String>,
+    /// Open it in VISUAL or EDITOR
+    #[arg(long)]
+    pub edit: bool,
+}
+
+#[derive(Subcommand)]
+pub enum MilestoneCommand {
+    /// Move the active handoffs into a numbered folder and write its summaries
+    #[command(after_help = "Example:\n  milestone create \"Login and sessions\" --only 4-6,9")]
+    Create {
+        /// Made from the handoffs' titles if left out
+        name: Option<String>,
+        /// Take only these handoffs: numbers, ranges or other REFs
+        #[arg(long, value_name = "LIST")]
+        only: Option<String>,
+        /// Text for the Overview; `-` reads stdin
+        #[arg(long, value_name = "FILE")]
+        summary_file: Option<PathBuf>,
+        /// Leave git's index alone
+        #[arg(long)]
+        no_stage: bool,
+    },
+    /// List the milestones, oldest first
+    #[command(after_help = "Example:\n  milestone list")]
+    List,
+    /// Print a milestone's summary and lessons
+    #[command(after_help = "Example:\n  milestone show 2")]
+    Show {
+        /// A number, id or part of a name; the newest if left out
+        #[arg(value_name = "REF")]
+        reference: Option<String>,
+    },
+    /// Move a milestone's handoffs back, keeping later edits
+    #[command(after_help = "Example:\n  milestone undo --dry-run")]
+    Undo {
+        /// A number, id or part of a name; the newest if left out
+        #[arg(value_name = "REF")]
+        reference: Option<String>,
+        /// Leave git's index alone
+        #[arg(long)]
+        no_stage: bool,
+    },
+}

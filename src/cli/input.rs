@@ -1,0 +1,76 @@
+//! What comes from the user's surroundings: variables, stdin and the editor.
+
+use crate::document::encoding;
+use crate::model::MOST_FILE_BYTES;
+use crate::model::error::{Code, Doing, Result};
+use crate::ops::workspace::{Context, Origin, Workspace};
+use std::io::{IsTerminal, Read};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+pub fn variable(name: &str) -> Option<PathBuf> {
+    std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from)
+}
+
+pub fn context(dir: Option<PathBuf>, dry_run: bool) -> Result<Context> {
+    let cwd = std::env::current_dir().doing("find", Path::new("the current folder"))?;
+    let home = variable("HOME").or(variable("USERPROFILE"));
+    let state_home = variable("XDG_STATE_HOME")
+        .filter(|path| path.is_absolute())
+        .or(variable("LOCALAPPDATA"))
+        .or(home.as_ref().map(|home| home.join(".local/state")));
+    let origin = Origin {
+        cwd,
+        dir: dir.or(variable("HANDOFF_DIR")),
+        home,
+        state_home: state_home.unwrap_or_else(std::env::temp_dir),
+    };
+    Ok(Context { origin, clock: jiff::Timestamp::now, dry_run })
+}
+
+/// The text of a file that a flag names; `-` is stdin.
+pub fn text(ws: &Workspace, path: &Path) -> Result<String> {
+    if path != Path::new("-") {
+        return ws.read_typed(path);
+    }
+    let mut bytes = Vec::new();
+    std::io::stdin()
+        .take(MOST_FILE_BYTES + 1)
+        .read_to_end(&mut bytes)
+        .doing("read", Path::new("stdin"))?;
+    if bytes.len() as u64 > MOST_FILE_BYTES {
+        return Code::Invalid.fail("the input is over 8 MiB, the most that is read");
+    }
+    Ok(encoding::decode(&bytes).text)
+}
+
+pub fn optional_text(ws: &Workspace, path: Option<&Path>) -> Result<Option<String>> {
+    path.map(|path| text(ws, path)).transpose()
+}
+
+/// The user's editor.
+pub struct Editor(String);
+
+impl Editor {
+    pub fn find() -> Result<Self> {
+        match variable("VISUAL").or(variable("EDITOR")) {
+            Some(command) => Ok(Self(command.to_string_lossy().into_owned())),
+            None if std::io::stdin().is_terminal() => Ok(Self(if cfg!(windows) { "notepad" } else { "vi" }.to_owned())),
+            None => Code::Invalid.fail("--edit needs a terminal, or an editor in VISUAL or EDITOR; without it, `new` prints the path to edit"),
+        }
+    }
+
+    pub fn open(&self, file: &str) -> Result<()> {
+        // The variable may hold arguments and quotes, as it may for git.
+        let (shell, args) = if cfg!(windows) {
+            ("cmd", vec!["/C".to_owned(), self.0.clone()])
+        } else {
+            ("sh", vec!["-c".to_owned(), format!("{} \"$1\"", self.0), "sh".to_owned()])
+        };
+        let stdin = if std::io::stdin().is_terminal() { Stdio::inherit() } else { Stdio::null() };
+        match Command::new(shell).args(args).arg(file).stdin(stdin).status() {
+            Ok(status) if status.success() => Ok(()),
+            _ => Code::Io.fail(format!("the editor `{}` failed; the handoff is at {file}", self.0)),
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! `items`: the ledger.
+
+use super::report::Report;
+use super::workspace::{Scope, Workspace};
+use crate::ledger::Entry;
+use crate::model::error::Result;
+use crate::model::item::{ItemKind, Priority, State};
+use serde::Serialize;
+use std::fmt::Write;
+
+#[derive(Clone, Debug, Default)]
+pub struct Request {
+    /// Closed and dropped items too.
+    pub all: bool,
+    pub kinds: Vec<ItemKind>,
+    pub pinned: bool,
+}
+
+/// An item as `--json` shows it.
+#[derive(Clone, Serialize)]
+pub struct ItemView {
+    pub id: String,
+    pub kind: ItemKind,
+    pub state: State,
+    pub stale: bool,
+    pub text: String,
+    pub path: String,
+    pub line: u32,
+    pub priority: Priority,
+    pub pinned: bool,
+    /// A REF for its handoff.
+    pub source: String,
+}
+
+impl From<&Entry<'_>> for ItemView {
+    fn from(entry: &Entry) -> Self {
+        let Entry { item, source, state, stale, pinned, .. } = *entry;
+        Self {
+            id: item.id.to_string(),
+            kind: item.kind,
+            state,
+            stale,
+            text: item.full(),
+            path: source.path.clone(),
+            line: item.line,
+            priority: item.priority,
+            pinned,
+            source: source.label.clone(),
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub struct Items {
+    pub items: Vec<ItemView>,
+}
+
+/// Open items by urgency, then the others, newest first.
+pub fn run(ws: &Workspace, request: &Request) -> Result<Items> {
+    let shelf = ws.load(Scope::All)?;
+    let ledger = ws.ledger(&shelf);
+    let open = ledger.open(shelf.leading(ws.side_branch().as_deref()));
+    let narrowed = request.pinned || !request.kinds.is_empty();
+    let others = ledger.entries.iter().filter(|entry| {
+        !entry.repeated
+            && entry.state != State::Open
+            && (request.all || (narrowed && entry.is_live()))
+    });
+    let wanted = |entry: &&Entry| {
+        (request.kinds.is_empty() || request.kinds.contains(&entry.item.kind))
+            && (entry.pinned || !request.pinned)
+    };
+    Ok(Items { items: open.into_iter().chain(others).filter(wanted).map(ItemView::from).collect() })
+}
+
+impl Report for Items {
+    fn text(&self) -> String {
+        let mut out = String::new();
+        for item in &self.items {
+            let closed = matches!(item.state, State::Done | State::Dropped);
+            let ranked = item.state == State::Open && item.priority != Priority::Medium;
+            let notes = [
+                (closed, item.state.name()),
+                (item.stale, "stale"),
+                (item.pinned, "pinned"),
+                (ranked, item.priority.name()),
+            ];
+            let _ = write!(out, "{}  {:<9}  ", item.id, item.kind);
+            notes
+                .iter()
+                .filter(|(holds, _)| *holds)
+                .for_each(|(_, note)| out.extend(["(", note, ") "]));
+            out.extend([&item.text, " [", &item.source, "]\n"]);
+        }
+        out
+    }
+
+    fn advice(&self) -> String {
+        if self.items.is_empty() {
+            "No such items. `handoff items --all` lists every kind and state.\n".to_owned()
+        } else {
+            String::new()
+        }
+    }
+}

@@ -1,0 +1,17 @@
+//! One file for each operation: load, decide, apply. Every front door calls these.
+
+pub mod init;
+pub mod items;
+pub mod list;
+pub mod milestone_create;
+pub mod milestone_undo;
+pub mod milestone_view;
+pub mod new;
+mod numbers;
+pub mod record;
+mod relocate;
+pub mod report;
+pub mod resume;
+pub mod show;
+pub mod status;
+pub mod workspace;

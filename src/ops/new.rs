@@ -1,0 +1,224 @@
+//! `new`: writes the next handoff.
+
+use super::numbers::Counter;
+use super::report::{Applied, Report};
+use super::workspace::{Scope, Workspace, new_id};
+use crate::document::{self, Roles, template::Template, yaml};
+use crate::ledger::{Entry, Ledger, record};
+use crate::model::change::{Change, ChangeSet};
+use crate::model::document::{Completes, Kind};
+use crate::model::error::{Code, Result};
+use crate::model::handoff::{Handoff, HandoffView, Shelf};
+use crate::model::item::ItemKind;
+use crate::model::name::FileKind;
+use crate::store::load;
+use crate::text::{self, clean, paths, secrets, slug::slug};
+use jiff::Timestamp;
+use serde::Serialize;
+
+const MOST_FILES: usize = 20;
+const MOST_LISTED: usize = 10;
+
+#[derive(Clone, Debug, Default)]
+pub struct Request {
+    pub title: String,
+    /// Without one, the handoff is a draft made from the template.
+    pub body: Option<String>,
+    pub closes: Vec<String>,
+    pub completes: Option<Completes>,
+    pub tags: Vec<String>,
+    pub agent: Option<String>,
+    pub task: Option<String>,
+}
+
+#[derive(Serialize)]
+pub struct Created {
+    pub handoff: HandoffView,
+    #[serde(flatten)]
+    pub applied: Applied,
+    /// The path from the current folder.
+    #[serde(skip)]
+    pub file: String,
+    #[serde(skip)]
+    pub advice: String,
+}
+
+impl Report for Created {
+    fn text(&self) -> String {
+        format!("{}\n", self.file)
+    }
+
+    fn advice(&self) -> String {
+        if self.applied.dry_run {
+            "Dry run: nothing was changed.\n".to_owned()
+        } else {
+            self.advice.clone()
+        }
+    }
+}
+
+/// A handoff that is ready to be written.
+pub(super) struct Prepared {
+    pub handoff: Handoff,
+    pub change: Change,
+    pub counter: Counter,
+}
+
+pub fn run(ws: &Workspace, request: &Request) -> Result<Created> {
+    let writer = ws.writer()?;
+    let shelf = ws.load(Scope::All)?;
+    let ledger = ws.ledger(&shelf);
+    let Prepared { handoff, change, counter } = prepare(ws, &shelf, &ledger, request)?;
+    let applied = writer.apply(ChangeSet::new("handoff new", vec![change]))?;
+    counter.remember(ws);
+    let file = ws.shown_in_store(&handoff.path);
+    let advice = match request.body {
+        Some(_) => review(ws, &shelf, &ledger, &handoff, &file),
+        None => "Fill in that file; it counts as a draft until then. Only Summary and Next Steps are expected.\n".to_owned(),
+    };
+    Ok(Created { handoff: handoff.view(), applied, file, advice })
+}
+
+/// The ids of the work that `ids` name.
+fn closing(ledger: &Ledger, ids: &[String]) -> Result<Vec<String>> {
+    let whole = |id: &String| match ledger.find(id)?.item {
+        item if item.kind.is_work() => Ok(item.id.to_string()),
+        item => Code::Invalid.fail(format!(
+            "{} is a {}, not work to close; `handoff drop` retires it",
+            item.id, item.kind
+        )),
+    };
+    ids.iter().map(whole).collect()
+}
+
+/// Whole seconds, unless that would not put it after the newest handoff.
+fn creation_time(now: Timestamp, shelf: &Shelf) -> Timestamp {
+    let second = Timestamp::from_second(now.as_second()).unwrap_or(now);
+    let crowded = shelf
+        .handoffs
+        .iter()
+        .filter_map(|handoff| handoff.time)
+        .any(|time| (second..=now).contains(&time.timestamp()));
+    if crowded { now } else { second }
+}
+
+/// The files changed since the previous handoff, committed or not, outside the store.
+fn changed_files(ws: &Workspace, previous: Option<&Handoff>) -> Vec<String> {
+    let Some(repo) = &ws.project.repo else { return Vec::new() };
+    let store = repo.relative(&ws.project.store);
+    let base = previous.and_then(|previous| {
+        previous.doc.meta.commit.clone().or_else(|| super::resume::since(ws, previous)?.anchor)
+    });
+    let mut files = base.map(|commit| repo.changed_since(&commit, "d")).unwrap_or_default();
+    for change in repo.uncommitted(store.as_deref()).unwrap_or_default() {
+        if change.deleted {
+            files.retain(|file| *file != change.path)
+        } else {
+            files.push(change.path)
+        }
+    }
+    files.retain(|file| store.as_ref().is_none_or(|store| paths::inside(store, file).is_none()));
+    files.sort();
+    files.dedup();
+    files
+}
+
+pub(super) fn prepare(
+    ws: &Workspace,
+    shelf: &Shelf,
+    ledger: &Ledger,
+    request: &Request,
+) -> Result<Prepared> {
+    let title = secrets::mask(request.title.trim());
+    if clean::one_line(&title).is_empty() || title.len() > 4000 {
+        return Code::Invalid.fail("the title must be a few words on what the handoff is about");
+    }
+    if request.body.as_ref().is_some_and(|body| body.trim().is_empty()) {
+        return Code::Invalid.fail(
+            "the body is empty; give it some text, or leave it out to get a template to fill in",
+        );
+    }
+    let closes = closing(ledger, &request.closes)?;
+    let repo = ws.project.repo.as_ref();
+    let branch = repo.and_then(|repo| repo.branch());
+    let previous = shelf.leading(ws.side_branch().as_deref());
+    let body = match &request.body {
+        Some(body) => body.clone(),
+        None => {
+            let mut open = ledger.open(previous);
+            open.retain(|entry| !closes.iter().any(|id| id == entry.item.id.as_str()));
+            let values =
+                [("title", clean::one_line(&title)), ("carried", record::carried_over(&open))];
+            ws.project.templates()?.render(Template::SESSION, &values)?
+        }
+    };
+    let mut counter = Counter::for_handoffs(ws, shelf);
+    let path = counter.take(&slug(&title, "handoff")).1 + ".md";
+    let (id, now, files, commit) =
+        (new_id(), ws.now(), changed_files(ws, previous), repo.and_then(|repo| repo.head()));
+    let compose = |blank: Option<String>| {
+        let front = yaml::Writer::new(&id, Some(&title), creation_time(now, shelf))
+            .raw("kind", Some(Kind::Session))
+            .text("branch", branch.as_deref())
+            .text("commit", commit.as_deref())
+            .list("files", &files[..files.len().min(MOST_FILES)])
+            .raw("files_count", (files.len() > MOST_FILES).then_some(files.len()))
+            .text("agent", request.agent.as_deref())
+            .list("tags", &request.tags)
+            .text("task", request.task.as_deref())
+            .raw("completes", request.completes)
+            .list("closes", &closes)
+            .raw("blank", blank);
+        front.finish() + &body
+    };
+    let roles = Roles::new(&ws.settings().headings);
+    let parse = |text: &str| document::parse(&path, text.as_bytes(), &roles);
+    let mut text = compose(None);
+    // A project's template may hold text of its own, which would look like a written handoff.
+    if request.body.is_none() && !parse(&text).draft {
+        text = compose(Some(document::blank_hash(&body)));
+    }
+    if let Some(secret) = secrets::find(&text).first() {
+        let line = text::line_at(&text, secret.range.start);
+        ws.warn(format!(
+            "{}:{line}: this looks like a secret ({}); remove it before you commit",
+            ws.shown_in_store(&path),
+            secret.what
+        ));
+    }
+    let handoff = load::handoff(path.clone(), FileKind::Handoff, parse(&text), now);
+    Ok(Prepared { change: Change::create(ws.project.path(&path), text), handoff, counter })
+}
+
+/// Warns of what a written handoff lacks, and lists the earlier work that it leaves open.
+fn review(ws: &Workspace, shelf: &Shelf, ledger: &Ledger, handoff: &Handoff, file: &str) -> String {
+    let doc = &handoff.doc;
+    doc.flaws.iter().for_each(|flaw| ws.warn(format!("{file}:{}: {}", flaw.line, flaw.message)));
+    if doc.summary.is_empty() {
+        ws.warn(format!("{file} has no summary; add a few sentences under `## Summary`"));
+    }
+    if !doc.items.iter().any(|item| item.kind == ItemKind::Next) {
+        ws.warn(format!("{file} has no next step; list what comes next under `## Next Steps`"));
+    }
+    let settled = |entry: &Entry| {
+        doc.marks.iter().any(|mark| entry.item.id.as_str().starts_with(&mark.id))
+            || doc.items.iter().any(|item| item.twin_key == entry.item.twin_key)
+    };
+    let open: Vec<&Entry> =
+        ledger.open(shelf.latest()).into_iter().filter(|entry| !settled(entry)).collect();
+    let Some(first) = open.first() else { return String::new() };
+    let lines: String = open
+        .iter()
+        .take(MOST_LISTED)
+        .map(|entry| format!("  {}  {}\n", entry.item.id, entry.item.short(100)))
+        .collect();
+    let rest = if open.len() > MOST_LISTED {
+        format!("  and {} more: `handoff items`\n", open.len() - MOST_LISTED)
+    } else {
+        String::new()
+    };
+    format!(
+        "Still open from earlier handoffs:\n{lines}{rest}Close any that is finished by its id, as in `handoff done {}`.\n",
+        first.item.id
+    )
+}

@@ -1,0 +1,131 @@
+//! `done`, `drop`, `reopen` and `pin`: each call writes one record.
+
+use super::items::ItemView;
+use super::report::{Applied, Report};
+use super::workspace::{Scope, Workspace, new_id};
+use crate::ledger::{Entry, Ledger, record::Record};
+use crate::model::change::{Change, ChangeSet};
+use crate::model::document::Action;
+use crate::model::error::{Code, Result};
+use crate::model::item::State;
+use crate::text::{self, clip};
+use serde::Serialize;
+
+const MOST_LISTED: usize = 20;
+
+#[derive(Clone, Debug)]
+pub struct Request {
+    pub action: Action,
+    pub ids: Vec<String>,
+    /// Every stale step as well.
+    pub stale: bool,
+    pub why: Option<String>,
+}
+
+#[derive(Serialize)]
+pub struct Recorded {
+    action: Action,
+    /// As they stand afterwards.
+    items: Vec<ItemView>,
+    #[serde(flatten)]
+    applied: Applied,
+}
+
+/// The item once `action` is done; `None` if that changes nothing.
+fn after(action: Action, entry: &Entry) -> Result<Option<ItemView>> {
+    let (item, view) = (entry.item, ItemView::from(entry));
+    let state = match (action, entry.state) {
+        (Action::Done, _) if !item.kind.is_work() => {
+            return Code::Invalid.fail(format!("{} is a {}, not work to finish; if it no longer holds, use `handoff drop {0} --why TEXT`", item.id, item.kind));
+        }
+        (Action::Pin, State::Done | State::Dropped) => {
+            return Code::Invalid
+                .fail(format!("{} is {}; `handoff reopen {0}` first", item.id, entry.state));
+        }
+        (Action::Pin, _) => {
+            return Ok((!entry.pinned).then_some(ItemView { pinned: true, stale: false, ..view }));
+        }
+        (Action::Done, State::Open) => State::Done,
+        (Action::Drop, State::Open | State::Noted) => State::Dropped,
+        (Action::Reopen, State::Done | State::Dropped) if item.kind.is_work() => State::Open,
+        (Action::Reopen, State::Dropped) => State::Noted,
+        _ => return Ok(None),
+    };
+    Ok(Some(ItemView { state, stale: false, ..view }))
+}
+
+fn warn_of_later_twin(ws: &Workspace, ledger: &Ledger, entry: &Entry, chosen: &[&Entry]) {
+    let later = ledger
+        .twins_since(entry)
+        .find(|twin| twin.is_live() && !chosen.iter().any(|chosen| chosen.item.id == twin.item.id));
+    if let Some(twin) = later {
+        ws.warn(format!(
+            "the text of {} was raised again in handoff {}, and stays there as {}",
+            entry.item.id, twin.source.label, twin.item.id
+        ));
+    }
+}
+
+pub fn run(ws: &Workspace, request: &Request) -> Result<Recorded> {
+    let writer = ws.writer()?;
+    let shelf = ws.load(Scope::All)?;
+    let ledger = ws.ledger(&shelf);
+    let action = request.action;
+    let mut chosen: Vec<&Entry> =
+        request.ids.iter().map(|id| ledger.find(id)).collect::<Result<_>>()?;
+    chosen.extend(
+        ledger.entries.iter().filter(|entry| request.stale && entry.stale && entry.is_open()),
+    );
+    let mut seen = std::collections::HashSet::new();
+    chosen.retain(|entry| seen.insert(entry.item.id));
+    let (mut items, mut cancels) = (Vec::new(), Vec::new());
+    for entry in &chosen {
+        match after(action, entry)? {
+            Some(view) => items.push(view),
+            None => ws.warn(format!(
+                "{} is already {}",
+                entry.item.id,
+                if action == Action::Pin { "pinned" } else { entry.state.name() }
+            )),
+        }
+        match action {
+            Action::Reopen => cancels.extend(ledger.closures_of(entry)),
+            Action::Done | Action::Drop if entry.repeated => {
+                warn_of_later_twin(ws, &ledger, entry, &chosen)
+            }
+            _ => {}
+        }
+    }
+    let targets =
+        items.iter().map(|item| (item.id.clone(), clip::at_sentence(&item.text, 400))).collect();
+    let why = request.why.as_deref().or(request.stale.then_some("stale"));
+    let record = Record { id: new_id(), time: ws.now(), action, why, targets, cancels };
+    let change =
+        (!items.is_empty()).then(|| Change::create(ws.project.path(&record.path()), record.text()));
+    let applied =
+        writer.apply(ChangeSet::new(format!("handoff {action}"), change.into_iter().collect()))?;
+    Ok(Recorded { action, items, applied })
+}
+
+impl Report for Recorded {
+    fn text(&self) -> String {
+        let verb = match self.action {
+            Action::Done => self.applied.tense("Closed", "Would close"),
+            Action::Drop => self.applied.tense("Dropped", "Would drop"),
+            Action::Reopen => self.applied.tense("Reopened", "Would reopen"),
+            Action::Pin => self.applied.tense("Pinned", "Would pin"),
+        };
+        let most = if self.applied.dry_run { usize::MAX } else { MOST_LISTED };
+        let lines: String = self
+            .items
+            .iter()
+            .take(most)
+            .map(|item| format!("{verb} {}: {}\n", item.id, clip::at_sentence(&item.text, 120)))
+            .collect();
+        match self.items.len() {
+            0 => "Nothing to change.\n".to_owned(),
+            all if all > most => format!("{lines}{verb} {} in all.\n", text::count(all, "item")),
+            _ => lines,
+        }
+    }
+}

@@ -1,0 +1,49 @@
+//! `show`: one handoff, as it was written.
+
+use super::report::Report;
+use super::workspace::{Scope, Workspace};
+use crate::ledger::refs;
+use crate::model::error::{Code, Result};
+use crate::model::handoff::HandoffView;
+use serde::Serialize;
+
+#[derive(Serialize)]
+pub struct Shown {
+    handoff: HandoffView,
+    pub text: String,
+    #[serde(skip)]
+    advice: String,
+}
+
+/// `reference` may also be an item's id, which stands for the handoff that holds the item.
+pub fn run(ws: &Workspace, reference: &str) -> Result<Shown> {
+    let shelf = ws.load(Scope::All)?;
+    let (handoff, advice) = match refs::handoff(&shelf, reference) {
+        Err(error) if error.code == Code::NotFound && reference.len() >= 4 => {
+            let ledger = ws.ledger(&shelf);
+            let entry = ledger.find(reference).map_err(|_| error)?;
+            (
+                entry.source,
+                format!(
+                    "Item {} ({}) is at {}:{}.\n",
+                    entry.item.id,
+                    entry.state,
+                    ws.shown_in_store(&entry.source.path),
+                    entry.item.line
+                ),
+            )
+        }
+        found => (found?, String::new()),
+    };
+    Ok(Shown { handoff: handoff.view(), text: ws.text(handoff)?, advice })
+}
+
+impl Report for Shown {
+    fn text(&self) -> String {
+        self.text.clone()
+    }
+
+    fn advice(&self) -> String {
+        self.advice.clone()
+    }
+}

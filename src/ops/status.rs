@@ -1,0 +1,78 @@
+//! Bare `handoff`: where things stand, and the likely next command.
+
+use super::report::Report;
+use super::workspace::{Scope, Workspace};
+use crate::model::error::Result;
+use crate::model::handoff::{Handoff, HandoffView};
+use crate::text::{self, clip, dates};
+use serde::Serialize;
+
+#[derive(Serialize)]
+pub struct Status {
+    active: usize,
+    milestones: usize,
+    open: usize,
+    stale: usize,
+    latest: Option<HandoffView>,
+    next: String,
+    #[serde(skip)]
+    lines: Vec<String>,
+}
+
+pub fn run(ws: &Workspace) -> Result<Status> {
+    let shelf = ws.load(Scope::All)?;
+    let ledger = ws.ledger(&shelf);
+    let open = ledger.open(None);
+    let stale = open.iter().filter(|entry| entry.stale).count();
+    let (active, milestones, latest) = (
+        shelf.active().count(),
+        shelf.milestones().len(),
+        shelf.leading(ws.side_branch().as_deref()),
+    );
+    let mut lines = Vec::new();
+    if ws.project.real_store.is_dir() {
+        let stale = if stale > 0 { format!(" ({stale} stale)") } else { String::new() };
+        let counts = [
+            text::count(active, "active handoff"),
+            text::count(milestones, "milestone"),
+            text::count(open.len(), "open item"),
+        ];
+        lines.push(format!("{}: {}{stale}.", ws.shown(ws.store()), counts.join(", ")));
+    } else {
+        lines.push("There are no handoffs here yet.".to_owned());
+    }
+    if let Some(latest) = latest {
+        let age = latest
+            .time
+            .map_or(String::new(), |time| format!(", {}", dates::age(time.timestamp(), ws.now())));
+        lines.push(format!(
+            "Latest: {} [{}]{age}.",
+            clip::at_most(&latest.doc.title, 100),
+            latest.label
+        ));
+    }
+    let next = match shelf.active().next_back().filter(|newest| newest.doc.draft) {
+        Some(draft) => format!("fill in {}", ws.shown_in_store(&draft.path)),
+        None if latest.is_some() => "handoff resume".to_owned(),
+        None if ws.project.root.join("HANDOFF.md").is_file() => {
+            "handoff resume --dir HANDOFF.md".to_owned()
+        }
+        None if ws.project.real_store.is_dir() => "handoff new \"title\"".to_owned(),
+        None => "handoff init".to_owned(),
+    };
+    Ok(Status {
+        active,
+        milestones,
+        open: open.len(),
+        stale,
+        latest: latest.map(Handoff::view),
+        next,
+        lines,
+    })
+}
+
+impl Report for Status {
+    fn text(&self) -> String {
+        format!("{}\nNext: {}\n", self.lines.join("\n"), self.next)
+    }
+}

@@ -1,0 +1,14 @@
+//! Tests of the real programs, with real git and real files.
+#![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod brief;
+mod command_line;
+mod examples;
+mod files;
+mod ledger;
+mod milestones;
+mod numbers;
+mod parsing;

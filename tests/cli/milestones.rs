@@ -1,0 +1,188 @@
+//! Creating and undoing milestones.
+
+use crate::common::{Sandbox, has, lacks};
+
+const SUMMARY: &str = "handoffs/1-m/0-milestone-summary.md";
+const FOUR: [&str; 4] =
+    ["1-m/1-committed.md", "1-m/2-edited.md", "1-m/3-untracked.md", "1-m/4-ignored.md"];
+
+#[test]
+fn m1_all_arrive_and_git_keeps_what_it_had() {
+    let s = Sandbox::repo();
+    s.write(".gitignore", "handoffs/4-*\n")
+        .write("handoffs/notes.txt", "notes")
+        .hand_off_each("committed edited");
+    s.commit();
+    s.hand_off_each("untracked ignored");
+    s.edit("handoffs/2-edited.md", "Worked", "Toiled");
+    s.write("b.txt", "staged").git("add b.txt");
+    let before = s.git("status --porcelain");
+    has(&s.run("milestone create m").ok().err, &["no longer ignored", "4-ignored.md"]);
+    assert_eq!(s.paths("--all"), FOUR);
+    assert_eq!(s.read("handoffs/notes.txt"), "notes");
+    has(
+        &s.git("status --porcelain"),
+        &[
+            "A  b.txt",
+            "R  handoffs/1-committed.md -> ",
+            "RM handoffs/2-edited.md -> ",
+            "?? handoffs/1-m/3-untracked.md",
+        ],
+    );
+    s.out("milestone undo");
+    assert_eq!(s.git("status --porcelain"), before);
+    s.out("milestone create m");
+    s.git("commit -qam milestone");
+    has(&s.git("ls-files"), &[FOUR[0], FOUR[1], SUMMARY, "0-lessons-learned.md"]);
+}
+
+#[test]
+fn m1_outside_git_and_before_the_first_commit() {
+    for in_git in [false, true] {
+        let s = Sandbox::new();
+        s.hand_off_each("committed edited");
+        if in_git {
+            s.git("init -q");
+            s.git("add -A");
+        }
+        s.hand_off_each("untracked ignored");
+        s.out("milestone create m");
+        assert_eq!(s.paths("--all"), FOUR);
+        assert!(!in_git || s.git("ls-files").contains(FOUR[1]));
+    }
+}
+
+#[test]
+fn no_stage_leaves_the_index_alone() {
+    let s = Sandbox::repo();
+    s.hand_off_each("a");
+    s.commit();
+    s.out("milestone create m --no-stage");
+    assert_eq!(s.git("diff --cached --name-only"), "");
+}
+
+#[test]
+fn m4_a_bad_selection_is_never_everything() {
+    let s = Sandbox::new();
+    s.run("milestone create m").fails("nothing to close");
+    s.out("new draft");
+    s.run("milestone create m").fails("draft");
+    s.hand_off_each("b c d");
+    let before = s.tree();
+    for only in ["9", "2,9", "\"\"", ",", "4-2", "2-9", "1"] {
+        s.run(&format!("milestone create m --only {only}")).fails("error");
+    }
+    assert_eq!(s.tree(), before);
+    s.out("milestone create a/b --only 2");
+    s.out("milestone create ../x --only 3-4");
+    assert_eq!(s.paths("--all"), ["1-draft.md", "1-a-b/2-b.md", "2-x/3-c.md", "2-x/4-d.md"]);
+}
+
+#[test]
+fn m5_warnings_code_and_none_do_not_reach_the_summary() {
+    let s = Sandbox::new();
+    s.hand_off("a", "**WARNING: read this first**\n\n## Decisions\n- Use X\n");
+    s.hand_off("b", "## Summary\nFine.\n```\n## Next Steps\n- Fenced\n```\n## Blockers\nNone\n");
+    s.out("milestone create m");
+    has(&s.read(SUMMARY), &["## Key Decisions\n\n- Use X (^", ") [1](1-a.md)"]);
+    lacks(&s.read(SUMMARY), &["WARNING", "Fenced", "None", "## Open Items", "## Discoveries"]);
+    assert_eq!(s.items(""), ["decision noted: Use X"]);
+}
+
+#[test]
+fn m6_links_keep_resolving_and_come_back_as_they_were() {
+    let s = Sandbox::repo();
+    let links = |up: &str, images: &str| {
+        format!(
+            "[a]({up}src/a.rs#L4) ![i]({images}my%20img.png \"t\") [one](./1-a.md) [r][x] <img src=\"{images}b.png\">\n\n\
+                 [url](https://example.com/a.md) `[c](../c.md)`\n```\n[f](../f.md)\n```\n[x]: {up}a.txt\n"
+        )
+    };
+    s.write("handoffs/1-a.md", "one")
+        .write("handoffs/2-b.md", links("../", "./img/"))
+        .write("handoffs/3-c.md", "[five](5-e.md)");
+    s.write(
+        "handoffs/5-e.md",
+        "[two](2-b.md#top) [again](./2-b.md#top) [round](../handoffs/2-b.md)",
+    )
+    .write("handoffs/README.md", "[one](1-a.md)")
+    .commit();
+    let before = s.tree();
+    s.out("milestone create m --only 1-3");
+    assert_eq!(s.read("handoffs/1-m/2-b.md"), links("../../", "../img/"));
+    assert_eq!(s.read("handoffs/1-m/3-c.md"), "[five](../5-e.md)");
+    assert_eq!(
+        s.read("handoffs/5-e.md"),
+        "[two](1-m/2-b.md#top) [again](1-m/2-b.md#top) [round](1-m/2-b.md)"
+    );
+    assert_eq!(s.read("handoffs/README.md"), "[one](1-m/1-a.md)");
+    s.out("milestone undo");
+    assert_eq!((s.tree(), s.git("status --porcelain")), (before, String::new()));
+}
+
+#[test]
+fn m7_nothing_is_forgotten_two_milestones_on() {
+    let s = Sandbox::new();
+    s.hand_off("one", "## Dead Ends\n- Rejected libfoo\n## Decisions\n- 30 s timeout\n## Blockers\n- Vendor key missing\n");
+    for names in ["a b", "c d e"] {
+        s.hand_off_each(names);
+        s.out("milestone create");
+    }
+    has(
+        &s.out("resume"),
+        &["Rejected libfoo", "30 s timeout", "Vendor key missing", "- m2 c to e"],
+    );
+}
+
+#[test]
+fn summaries_hold_problems_with_code_and_accept_edits() {
+    let s = Sandbox::new();
+    s.hand_off("Known issues", "## Summary\nNext step: say it all.\n## Problems\n- **Problem**: Hangs. **Solution**: Set a timeout\n  ```\n  t = 30\n  ```\n## Next Steps\n- Ship\n");
+    let before = s.items("");
+    s.out("milestone create m");
+    has(
+        &s.out("milestone show"),
+        &["Problem: Hangs. Solution: Set a timeout (^", "  ```\n  t = 30\n  ```"],
+    );
+    assert_eq!(s.items(""), before);
+    s.edit(SUMMARY, "- [ ] Ship", "- Added by hand\n- [x] Ship");
+    has(&s.open().join("|"), &["Added by hand"]);
+    lacks(&s.open().join("|"), &["Ship"]);
+}
+
+#[test]
+fn undo_works_in_a_clone_keeps_edits_and_sets_edited_summaries_aside() {
+    let s = Sandbox::repo();
+    s.write("handoffs/general/1-a.md", "[a](../../a.txt)\n").commit();
+    s.feed("milestone create m --summary-file -", "Our own overview.").ok();
+    has(&s.out("resume"), &["Our own overview."]);
+    s.commit();
+    s.git("clone -q . ../clone");
+    let clone = s.at("../clone");
+    clone.edit("handoffs/1-m/general/1-a.md", "\n", " and [later](../../../a.txt)\n");
+    clone.edit(SUMMARY, "Our own", "My own");
+    clone.write("handoffs/general/1-a.md", "in the way");
+    clone.run("milestone undo").fails("already exists");
+    std::fs::remove_file(clone.root.join("handoffs/general/1-a.md")).unwrap();
+    has(
+        &clone.run("milestone undo m1").ok().err,
+        &["set aside as handoffs/0-set-aside/1-m/0-milestone-summary.md"],
+    );
+    assert_eq!(
+        clone.read("handoffs/general/1-a.md"),
+        "[a](../../a.txt) and [later](../../a.txt)\n"
+    );
+    has(&clone.read("handoffs/0-set-aside/1-m/0-milestone-summary.md"), &["My own overview."]);
+    assert!(!clone.exists("handoffs/1-m"));
+}
+
+#[test]
+fn a_side_branch_is_warned_of_handoffs_that_the_default_branch_has() {
+    let s = Sandbox::repo();
+    s.hand_off_each("shared");
+    s.commit();
+    s.git("switch -qc side");
+    s.hand_off_each("own");
+    assert_eq!(s.run("milestone create m --only 2").ok().err, "");
+    has(&s.run("milestone create n").ok().err, &["`main` also has 1-shared.md"]);
+}

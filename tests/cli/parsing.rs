@@ -1,0 +1,168 @@
+//! The ways in which people write items.
+
+use crate::common::{Sandbox, column, copy, has, packaged};
+
+fn fixture(name: &str) -> Sandbox {
+    let s = Sandbox::new();
+    copy(&packaged(&format!("tests/fixtures/{name}")), &s.root.join("handoffs"));
+    s
+}
+
+fn items_of(body: &str) -> Vec<String> {
+    Sandbox::new().write("handoffs/1-a.md", body).items("")
+}
+
+#[test]
+fn the_numbered_and_milestone_style() {
+    let s = fixture("numbered");
+    assert_eq!(s.paths("--all"), ["1-core/1-tile-map.md", "1-inventory.md"]);
+    assert_eq!(
+        column(&s.json("list --all")["handoffs"], "created"),
+        ["2025-03-30T00:00:00Z", "2025-06-13T00:00:00Z"]
+    );
+    assert_eq!(
+        s.items(""),
+        [
+            "problem noted: Texture bleeding. Problem: Tiles showed seams when the camera zoomed. Solution: Pad each tile by two pixels",
+            "done noted: Tile map with chunked loading",
+            "decision noted: Fixed 60 Hz tick. Rationale: Replays must be deterministic",
+            "next done: Chunk loading: 100%",
+            "next open: Save the inventory with the game: Include stack counts",
+            "next open: Animate dropped items",
+            "next done: Sort by weight",
+            "discovery noted: Stack counts overflow past 255",
+            "problem noted: Problem: Dropped items fell through the floor. Solution: Snap them to the collision layer",
+            "problem noted: Issue: Tooltips flickered. Fix: Debounce the hover",
+            "problem noted: Problem: The drag ghost lagged. Solution: Draw it after the camera moves.",
+            "next done: Collision layer: 100%",
+            "next open: Hotbar: 75%",
+            "next open: Bind the number keys",
+            "next done: Draw the slots",
+            "dead-end noted: A linked list of slots, which made sorting slow",
+            "problem noted: Should keys stack? No.",
+            "reference noted: `src/inventory.rs`",
+        ]
+    );
+    assert_eq!(
+        s.open(),
+        [
+            "Save the inventory with the game: Include stack counts",
+            "Hotbar: 75%",
+            "Bind the number keys",
+            "Animate dropped items"
+        ]
+    );
+}
+
+#[test]
+fn the_phase_summary_style() {
+    let s = fixture("phases");
+    assert_eq!(s.paths("--all"), ["03-search/03-02-SUMMARY.md", "03-search/03-10-SUMMARY.md"]);
+    assert_eq!(
+        s.items(""),
+        [
+            "done noted: Query parser with quoted phrases",
+            "reference noted: src/query.ts",
+            "decision noted: Lazy index load: keeps start-up fast",
+            "discovery noted: Every parser returns a result, never throws",
+            "decision noted: Trigram index: Stored beside the documents. Rationale: Handles typos without a dictionary",
+            "deviation noted: [Rule 1 - Bug] Empty query crashed the parser. Issue: The tokenizer returned null. Fix: Return an empty list. Found during: Task 2",
+            "done noted: Query parser is complete and tested",
+            "next open: Ready for 03-03: ranking",
+            "next open: Stemming still needs a German word list",
+            "decision noted: @mentions are never highlighted",
+            "next open: Highlight across line breaks: The snippet cutter splits matches that wrap.",
+            "next open: Benchmarks: Cold cache",
+        ]
+    );
+    has(
+        &s.out("resume --dir handoffs/03-search/03-02-SUMMARY.md"),
+        &["Quoted phrases and field filters"],
+    );
+}
+
+#[test]
+fn a_sub_heading_inherits_its_role_unless_it_names_another() {
+    let body = "## Pending Work\n### Fix the summary page\nIt overflows.\n### Blockers\n- No staging access\n### This week\n- Ship it\n";
+    assert_eq!(
+        items_of(body),
+        [
+            "next open: Fix the summary page: It overflows.",
+            "blocker open: No staging access",
+            "next open: Ship it"
+        ]
+    );
+}
+
+#[test]
+fn a_fence_that_is_never_closed_hides_nothing_after_it() {
+    assert_eq!(
+        items_of("## Notes\n```sh\n# build\nmake\n\n## Next Steps\n- Ship it\n"),
+        ["next open: Ship it"]
+    );
+    assert_eq!(
+        items_of("```sh\nmake\n\n## Next Steps\n- Ship it\n\n```sh\nls\n```\n"),
+        ["next open: Ship it"]
+    );
+}
+
+#[test]
+fn table_rows_have_state_and_priority() {
+    let body = "## Remaining Work\n| # | Task | Priority | Status |\n|-|-|-|-|\n| 1 | Docs | Low | todo |\n| 2 | API | High | ✅ |\n";
+    assert_eq!(items_of(body), ["next open: Docs. Status: todo", "next done: API"]);
+}
+
+#[test]
+fn an_empty_box_under_a_finished_parent_is_not_forgotten() {
+    let items = items_of("## Next Steps\n- [x] Release\n  - [x] Tag\n  - [ ] Announce\n");
+    assert_eq!(items, ["next done: Release: Tag (done); Announce", "next open: Announce"]);
+}
+
+#[test]
+fn what_is_not_work_is_not_open() {
+    let body = "## Deferred Items\n- Tags are out of scope\n## Next Steps\nPriority order:\n- Do not touch the schema\n- [Task 1]\n\
+                ## Known Issues\n- Slow start (fixed)\n- No code blocker is known.\n## Acceptance Criteria\n- [ ] Loads fast\n";
+    assert_eq!(
+        items_of(body),
+        [
+            "decision noted: Tags are out of scope",
+            "discovery noted: Do not touch the schema",
+            "blocker done: Slow start (fixed)"
+        ]
+    );
+}
+
+#[test]
+fn names_in_text_keep_their_marks() {
+    assert_eq!(
+        items_of("## Decisions\n- Keep __init__.py, Vec<T> and a*b*c\n"),
+        ["decision noted: Keep __init__.py, Vec<T> and a*b*c"]
+    );
+}
+
+#[test]
+fn settings_extend_the_headings() {
+    let s = Sandbox::new();
+    s.write("handoffs/1-a.md", "## Still cooking\n- The soup\n")
+        .write(".handoff.yaml", "headings:\n  next: [still cooking]\n");
+    assert_eq!(s.open(), ["The soup"]);
+}
+
+/// The values were worked out apart from the program, from the format's description.
+#[test]
+fn item_ids_are_frozen() {
+    for line in [
+        "Add a [retry](http://a.example/x) `limit`.",
+        "[x] **HIGH**: add a retry  limit",
+        "~~Add a retry limit~~",
+        "Add a retry limit: 40%",
+    ] {
+        let s = Sandbox::new();
+        s.write("handoffs/1-a.md", format!("---\nid: k7f3a9qd\n---\n## Next Steps\n- {line}\n"));
+        assert_eq!(s.id("retry"), "ig26wvnd", "{line}");
+    }
+    let s = Sandbox::new();
+    s.write("handoffs/4-limits.md", "# Rate limits\n## Decisions\n- 使用令牌桶\n");
+    assert_eq!(s.json("show 4")["handoff"]["id"], "a575wuuu");
+    assert_eq!(s.id("令牌"), "fbmffghx");
+}

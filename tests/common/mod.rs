@@ -1,0 +1,313 @@
+//! Runs the real programs in a temporary folder, with a temporary home and a clean environment.
+#![allow(dead_code, reason = "each test program uses a part of this")]
+
+use serde_json::Value;
+use std::collections::BTreeMap;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::sync::Arc;
+
+pub type Tree = BTreeMap<String, Vec<u8>>;
+
+#[derive(Clone)]
+pub struct Sandbox {
+    temp: Arc<tempfile::TempDir>,
+    pub root: PathBuf,
+}
+
+#[derive(Debug)]
+pub struct Run {
+    /// `None` if a signal ended it.
+    pub code: Option<i32>,
+    pub out: String,
+    pub err: String,
+}
+
+impl Run {
+    pub fn of(mut command: Command, input: impl AsRef<[u8]>) -> Self {
+        let mut child = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
+        // A command may exit without reading its input.
+        drop(child.stdin.take().unwrap().write_all(input.as_ref()));
+        let output = child.wait_with_output().unwrap();
+        let text = |bytes: Vec<u8>| String::from_utf8(bytes).unwrap();
+        Self { code: output.status.code(), out: text(output.stdout), err: text(output.stderr) }
+    }
+
+    #[track_caller]
+    pub fn ok(self) -> Self {
+        assert_eq!(self.code, Some(0), "{self:#?}");
+        self
+    }
+
+    /// Asserts exit code 1, and that stderr holds `message`.
+    #[track_caller]
+    pub fn fails(self, message: &str) -> Self {
+        assert_eq!(self.code, Some(1), "{self:#?}");
+        has(&self.err, &[message]);
+        self
+    }
+
+    #[track_caller]
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.out).unwrap_or_else(|error| panic!("{error}: {self:#?}"))
+    }
+}
+
+#[track_caller]
+pub fn has(text: &str, parts: &[&str]) {
+    for part in parts {
+        assert!(text.contains(part), "expected `{part}` in:\n{text}");
+    }
+}
+
+#[track_caller]
+pub fn lacks(text: &str, parts: &[&str]) {
+    for part in parts {
+        assert!(!text.contains(part), "did not expect `{part}` in:\n{text}");
+    }
+}
+
+/// The values of `key` in a JSON list, as text.
+pub fn column(list: &Value, key: &str) -> Vec<String> {
+    let text = |value: &Value| value.as_str().map_or(value.to_string(), str::to_owned);
+    list.as_array().unwrap().iter().map(|entry| text(&entry[key])).collect()
+}
+
+/// Every file and folder under `root` but git's own. A folder's name ends in `/`.
+pub fn tree(root: &Path) -> Tree {
+    let entries = walkdir::WalkDir::new(root)
+        .min_depth(1)
+        .into_iter()
+        .filter_entry(|entry| entry.file_name() != ".git")
+        .map(Result::unwrap);
+    let pair = |entry: walkdir::DirEntry| {
+        let name = entry.path().strip_prefix(root).unwrap().to_string_lossy().replace('\\', "/");
+        if entry.file_type().is_dir() {
+            (name + "/", Vec::new())
+        } else {
+            (name, std::fs::read(entry.path()).unwrap_or_default())
+        }
+    };
+    entries.map(pair).collect()
+}
+
+pub fn copy(from: &Path, to: &Path) {
+    for entry in walkdir::WalkDir::new(from).into_iter().map(Result::unwrap) {
+        let target = to.join(entry.path().strip_prefix(from).unwrap());
+        if entry.file_type().is_dir() {
+            std::fs::create_dir_all(target).unwrap();
+        } else {
+            std::fs::write(target, std::fs::read(entry.path()).unwrap()).unwrap();
+        }
+    }
+}
+
+/// A file or folder of this package.
+pub fn packaged(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// Splits a command line at spaces, except within double quotes.
+pub fn split(line: &str) -> Vec<String> {
+    let parts = line.split('"').enumerate();
+    parts
+        .flat_map(
+            |(n, part)| if n % 2 == 1 { vec![part] } else { part.split_whitespace().collect() },
+        )
+        .map(str::to_owned)
+        .collect()
+}
+
+impl Sandbox {
+    /// An empty project outside git. Its path has a space, as users' do.
+    pub fn new() -> Self {
+        let temp = tempfile::tempdir().unwrap();
+        let root = dunce::canonicalize(temp.path()).unwrap().join("home/my project");
+        std::fs::create_dir_all(&root).unwrap();
+        Self { temp: Arc::new(temp), root }
+    }
+
+    /// A repository with one commit on `main`.
+    pub fn repo() -> Self {
+        let sandbox = Self::new();
+        sandbox.git("init -q -b main");
+        sandbox.write("a.txt", "a\n").commit();
+        sandbox
+    }
+
+    /// The same sandbox, from another folder.
+    pub fn at(&self, path: &str) -> Self {
+        let root = self.root.join(path);
+        std::fs::create_dir_all(&root).unwrap();
+        Self { temp: self.temp.clone(), root: dunce::canonicalize(root).unwrap() }
+    }
+
+    pub fn home(&self) -> PathBuf {
+        dunce::canonicalize(self.temp.path()).unwrap().join("home")
+    }
+
+    pub fn command(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
+        let built = Path::new(env!("CARGO_BIN_EXE_handoff")).parent().unwrap().to_owned();
+        let path = std::env::join_paths(
+            [built].into_iter().chain(std::env::split_paths(&std::env::var_os("PATH").unwrap())),
+        )
+        .unwrap();
+        let mut command = Command::new(program);
+        command
+            .env_clear()
+            .envs(std::env::vars_os().filter(|(name, _)| name.eq_ignore_ascii_case("SYSTEMROOT")));
+        command
+            .current_dir(&self.root)
+            .env("PATH", path)
+            .env("HOME", self.home())
+            .env("TMPDIR", self.temp.path())
+            .env("GIT_CONFIG_NOSYSTEM", "1");
+        for role in ["AUTHOR", "COMMITTER"] {
+            command
+                .env(format!("GIT_{role}_NAME"), "Test")
+                .env(format!("GIT_{role}_EMAIL"), "test@example.com");
+        }
+        command
+    }
+
+    pub fn handoff(&self, args: &[impl AsRef<std::ffi::OsStr>]) -> Command {
+        let mut command = self.command(env!("CARGO_BIN_EXE_handoff"));
+        command.args(args);
+        command
+    }
+
+    /// Runs `handoff` with `input` on stdin.
+    pub fn feed(&self, line: &str, input: impl AsRef<[u8]>) -> Run {
+        Run::of(self.handoff(&split(line)), input)
+    }
+
+    pub fn run(&self, line: &str) -> Run {
+        self.feed(line, "")
+    }
+
+    /// The stdout of a command that must succeed.
+    #[track_caller]
+    pub fn out(&self, line: &str) -> String {
+        self.run(line).ok().out
+    }
+
+    #[track_caller]
+    pub fn json(&self, line: &str) -> Value {
+        self.run(&format!("{line} --json")).ok().json()
+    }
+
+    pub fn try_git(&self, line: &str) -> Run {
+        let mut command = self.command("git");
+        command.args(split(line));
+        Run::of(command, "")
+    }
+
+    #[track_caller]
+    pub fn git(&self, line: &str) -> String {
+        self.try_git(line).ok().out
+    }
+
+    /// Commits everything, and gives what the hooks said.
+    #[track_caller]
+    pub fn commit(&self) -> String {
+        self.git("add -A");
+        self.try_git("commit -q --allow-empty -m work").ok().err
+    }
+
+    pub fn write(&self, path: &str, content: impl AsRef<[u8]>) -> &Self {
+        let path = self.root.join(path);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, content).unwrap();
+        self
+    }
+
+    #[track_caller]
+    pub fn read(&self, path: &str) -> String {
+        std::fs::read_to_string(self.root.join(path))
+            .unwrap_or_else(|error| panic!("{path}: {error}"))
+    }
+
+    #[track_caller]
+    pub fn edit(&self, path: &str, from: &str, to: &str) {
+        has(&self.read(path), &[from]);
+        self.write(path, self.read(path).replace(from, to));
+    }
+
+    pub fn exists(&self, path: &str) -> bool {
+        self.root.join(path).symlink_metadata().is_ok()
+    }
+
+    pub fn tree(&self) -> Tree {
+        tree(&self.root)
+    }
+
+    /// Writes a handoff through `new`, and gives it as `--json` shows it.
+    #[track_caller]
+    pub fn hand_off(&self, title: &str, body: &str) -> Value {
+        self.feed(&format!("new \"{title}\" --json --body-file -"), body).ok().json()["handoff"]
+            .take()
+    }
+
+    /// Writes a handoff for each name, with a summary and one step, `Follow up on NAME`.
+    #[track_caller]
+    pub fn hand_off_each(&self, names: &str) {
+        for name in names.split(' ') {
+            self.hand_off(
+                name,
+                &format!("## Summary\nWorked on {name}.\n\n## Next Steps\n- Follow up on {name}\n"),
+            );
+        }
+    }
+
+    /// The text of the open items, most urgent first.
+    #[track_caller]
+    pub fn open(&self) -> Vec<String> {
+        column(&self.json("items")["items"], "text")
+    }
+
+    /// The id of the first item whose text holds `part`.
+    #[track_caller]
+    pub fn id(&self, part: &str) -> String {
+        let items = self.json("items --all")["items"].take();
+        let item = items
+            .as_array()
+            .unwrap()
+            .iter()
+            .find(|item| item["text"].as_str().unwrap().contains(part));
+        item.unwrap_or_else(|| panic!("no item holds `{part}`: {items:#}"))["id"]
+            .as_str()
+            .unwrap()
+            .to_owned()
+    }
+
+    /// Every item as `kind state: text`, in the order of its file.
+    #[track_caller]
+    pub fn items(&self, flags: &str) -> Vec<String> {
+        let mut items =
+            self.json(&format!("items --all {flags}"))["items"].as_array().unwrap().clone();
+        items.sort_by_key(|item| (item["path"].to_string(), item["line"].as_u64()));
+        items
+            .iter()
+            .map(|item| {
+                format!(
+                    "{} {}: {}",
+                    item["kind"].as_str().unwrap(),
+                    item["state"].as_str().unwrap(),
+                    item["text"].as_str().unwrap()
+                )
+            })
+            .collect()
+    }
+
+    /// The paths of the handoffs that `list` gives with `flags`.
+    #[track_caller]
+    pub fn paths(&self, flags: &str) -> Vec<String> {
+        column(&self.json(&format!("list {flags}"))["handoffs"], "path")
+    }
+}
