@@ -12,12 +12,16 @@ mod brief;
 mod cli;
 mod document;
 mod git;
+mod hook;
+mod install;
 mod ledger;
 mod milestone;
 mod model;
 mod ops;
+mod rules;
 mod store;
 mod text;
+mod watch;
 
 use std::process::ExitCode;
 

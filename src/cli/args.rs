@@ -1,17 +1,37 @@
 //! The command line. Help, completions, the man page and the reference all come from here.
 
+use crate::install::Target;
 use crate::model::document::Completes;
 use crate::model::item::ItemKind;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 use std::path::PathBuf;
 use std::str::FromStr;
+use std::time::Duration;
 
 /// Accepts the names of one of the model's enums, and lists them in help.
 pub fn one_of<T: FromStr<Err = String> + Clone + Send + Sync + 'static>(
     names: &'static [&'static str],
 ) -> impl TypedValueParser<Value = T> {
     PossibleValuesParser::new(names).try_map(|name| name.parse::<T>())
+}
+
+fn share(text: &str) -> Result<f64, &'static str> {
+    let share = text
+        .strip_suffix('%')
+        .map_or(text.parse(), |percent| percent.trim().parse().map(|percent: f64| percent / 100.0));
+    share
+        .ok()
+        .filter(|share| (0.0..=1.0).contains(share))
+        .ok_or("give a share from 0 to 1, such as 0.3, or a percentage such as 30%")
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|seconds| (0.0..=1e8).contains(seconds))
+        .map(Duration::from_secs_f64)
+        .ok_or("give a number of seconds")
 }
 
 /// Keeps a project's working memory between LLM coding sessions.
@@ -57,7 +77,14 @@ pub struct Global {
 pub enum Command {
     /// Set up the store, the git hooks and the agent's rules
     #[command(after_help = "Example:\n  handoff init")]
-    Init,
+    Init {
+        /// Keep the store and the rules out of git
+        #[arg(long)]
+        private: bool,
+        /// Install no git hooks
+        #[arg(long)]
+        no_hooks: bool,
+    },
     /// Write the next numbered handoff and print its path
     #[command(
         after_help = "Examples:\n  handoff new \"Rate limits\"\n  handoff new \"Rate limits\" --body-file notes.md --closes k7f3a4qd"
@@ -130,6 +157,68 @@ pub enum Command {
         after_help = "Example:\n  handoff milestone create \"Login and sessions\""
     )]
     Milestone(MilestoneCommand),
+    /// Say whether a handoff or a milestone is due, and why
+    #[command(after_help = "Example:\n  handoff due --exchanges 12 --irrelevant 0.3")]
+    Due(Due),
+    /// Apply the rules whenever the store changes, and close milestones that are due
+    #[command(after_help = "Example:\n  handoff watch --settle 300")]
+    Watch {
+        /// How long the handoffs must rest before a milestone takes them
+        #[arg(long, value_name = "SECONDS", default_value = "120", value_parser = seconds)]
+        settle: Duration,
+        /// Look at this interval instead of asking the system: for network drives and containers
+        #[arg(long, value_name = "SECONDS", num_args = 0..=1, default_missing_value = "1", value_parser = seconds)]
+        poll: Option<Duration>,
+    },
+    /// Add git hooks, or an agent's rules and hooks, to the project
+    #[command(after_help = "Example:\n  handoff install git cline")]
+    Install {
+        #[command(flatten)]
+        targets: Targets,
+    },
+    /// Take out what `install` added
+    #[command(after_help = "Example:\n  handoff uninstall git")]
+    Uninstall(Targets),
+    /// Answer a call from git or an agent; `install` sets these up
+    #[command(after_help = "Example:\n  handoff hook git post-commit")]
+    Hook(Hook),
+}
+
+#[derive(Args)]
+pub struct Targets {
+    /// What to act on
+    #[arg(value_name = "TARGET", required = true, value_parser = one_of::<Target>(Target::NAMES))]
+    pub targets: Vec<Target>,
+}
+
+#[derive(Args, Default)]
+pub struct Hook {
+    /// git
+    pub agent: Option<String>,
+    /// pre-commit, post-commit or post-merge
+    pub event: Option<String>,
+    /// Whatever the caller adds is ignored
+    #[arg(hide = true)]
+    pub rest: Vec<String>,
+}
+
+#[derive(Args)]
+pub struct Due {
+    /// Exchanges since the last handoff
+    #[arg(long, value_name = "N")]
+    pub exchanges: Option<u32>,
+    /// Exchanges spent on a failure that is still unresolved
+    #[arg(long, value_name = "N")]
+    pub debug_exchanges: Option<u32>,
+    /// The share of the context that is off the current task: 0.3 or 30%
+    #[arg(long, value_name = "SHARE", value_parser = share)]
+    pub irrelevant: Option<f64>,
+    /// A piece of work is finished
+    #[arg(long)]
+    pub segment_done: bool,
+    /// Exit with 3 when something is due
+    #[arg(long)]
+    pub exit_code: bool,
 }
 
 #[derive(Args)]

@@ -25,7 +25,12 @@ pub fn context(dir: Option<PathBuf>, dry_run: bool) -> Result<Context> {
         home,
         state_home: state_home.unwrap_or_else(std::env::temp_dir),
     };
-    Ok(Context { origin, clock: jiff::Timestamp::now, dry_run })
+    Ok(Context {
+        origin,
+        clock: jiff::Timestamp::now,
+        dry_run,
+        program: std::env::current_exe().ok(),
+    })
 }
 
 /// The text of a file that a flag names; `-` is stdin.

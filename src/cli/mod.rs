@@ -7,14 +7,20 @@ mod output;
 use crate::model::document::Action;
 use crate::model::error::{Code, Result};
 use crate::ops::{self, workspace::Workspace};
+use crate::rules::Facts;
 use args::{Command, Global, MilestoneCommand};
 use clap::Parser;
 use output::Output;
+use std::time::Duration;
 
 pub fn handoff() -> u8 {
     match args::Handoff::try_parse() {
         Ok(args) => run(args.global, args.command),
-        Err(error) => usage(&error),
+        // Agents read a usage error's exit code as an order to block.
+        Err(error) => match hook_despite_usage().filter(|_| error.use_stderr()) {
+            Some(call) => hook(Global::default(), call),
+            None => usage(&error),
+        },
     }
 }
 
@@ -37,7 +43,38 @@ fn usage(error: &clap::Error) -> u8 {
     error.exit_code() as u8
 }
 
+/// The hook that a command line asks for, whatever else is wrong with it.
+fn hook_despite_usage() -> Option<args::Hook> {
+    let args: Vec<String> =
+        std::env::args_os().map(|arg| arg.to_string_lossy().into_owned()).collect();
+    let mut words = args
+        .windows(2)
+        .filter(|pair| pair[0] != "--dir" && !pair[1].starts_with('-'))
+        .map(|pair| pair[1].clone());
+    (words.next()? == "hook").then(|| args::Hook {
+        agent: words.next(),
+        event: words.next(),
+        rest: Vec::new(),
+    })
+}
+
+fn hook(global: Global, args: args::Hook) -> u8 {
+    let Ok(context) = input::context(global.dir, global.dry_run) else { return 0 };
+    let call = crate::hook::Call {
+        agent: args.agent.unwrap_or_default(),
+        event: args.event.unwrap_or_default(),
+        index: input::variable("GIT_INDEX_FILE"),
+    };
+    let reply = crate::hook::run(context, &call);
+    output::print(&reply.out);
+    output::advise(&reply.err);
+    reply.code
+}
+
 fn run(global: Global, command: Option<Command>) -> u8 {
+    if let Some(Command::Hook(args)) = command {
+        return hook(global, args);
+    }
     let out = Output { json: global.json };
     match input::context(global.dir, global.dry_run).and_then(Workspace::open) {
         Ok(ws) => dispatch(&ws, out, command).unwrap_or_else(|error| out.fail(Some(&ws), &error)),
@@ -51,7 +88,25 @@ fn dispatch(ws: &Workspace, out: Output, command: Option<Command>) -> Result<u8>
     };
     let Some(command) = command else { return out.report(ws, &ops::status::run(ws)?) };
     match command {
-        Command::Init => out.report(ws, &ops::init::run(ws)?),
+        Command::Init { private, no_hooks } => {
+            out.report(ws, &ops::init::run(ws, ops::init::Request { private, no_hooks })?)
+        }
+        Command::Due(args) => due(ws, out, args),
+        Command::Watch { settle, poll } => {
+            let options = crate::watch::Options {
+                settle,
+                poll: poll.map(|poll| poll.max(Duration::from_millis(50))),
+            };
+            crate::watch::run(ws, &options, &mut |event| out.event(event)).map(|()| 0)
+        }
+        Command::Install { targets } => {
+            out.report(ws, &ops::install::install(ws, &targets.targets)?)
+        }
+        Command::Uninstall(targets) => {
+            out.report(ws, &ops::install::uninstall(ws, &targets.targets)?)
+        }
+        // Answered in `run`, since a hook must work where the settings do not load.
+        Command::Hook(_) => Ok(0),
         Command::New(args) => new(ws, out, *args),
         Command::Resume { budget, full } => {
             out.report(ws, &ops::resume::run(ws, &ops::resume::Request { budget, full })?)
@@ -67,6 +122,17 @@ fn dispatch(ws: &Workspace, out: Output, command: Option<Command>) -> Result<u8>
         Command::Pin(args) => record(Action::Pin, args.ids, None, false),
         Command::Milestone(command) => milestone_command(ws, out, command),
     }
+}
+
+fn due(ws: &Workspace, out: Output, args: args::Due) -> Result<u8> {
+    let facts = Facts {
+        exchanges: args.exchanges,
+        debug_exchanges: args.debug_exchanges,
+        irrelevant: args.irrelevant,
+        segment_done: args.segment_done,
+        ..Facts::default()
+    };
+    out.report(ws, &ops::due::run(ws, &ops::due::Request { facts, exit_code: args.exit_code })?)
 }
 
 fn new(ws: &Workspace, out: Output, args: args::New) -> Result<u8> {

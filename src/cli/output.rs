@@ -70,6 +70,20 @@ impl Output {
         })
     }
 
+    /// Prints one of the watcher's events. False once stdout is closed.
+    pub fn event(self, event: &crate::watch::Event) -> bool {
+        let line = match self.json {
+            true => serde_json::to_string(event).unwrap_or_default(),
+            false if event.event == "checked" => return true,
+            false => format!(
+                "{}  {}",
+                event.time.to_zoned_datetime(jiff::tz::TimeZone::system()).strftime("%H:%M:%S"),
+                event.message
+            ),
+        };
+        writeln!(std::io::stdout(), "{}", clean::printable(&line)).is_ok()
+    }
+
     /// Prints a failure and gives the exit code.
     pub fn fail(self, ws: Option<&Workspace>, error: &Error) -> u8 {
         self.emit(ws, &Failure { error }, String::new);

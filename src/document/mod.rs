@@ -3,6 +3,7 @@
 mod blocks;
 pub mod encoding;
 pub mod front;
+pub mod hazards;
 mod headings;
 mod items;
 mod lift;
@@ -76,14 +77,8 @@ pub fn parse(path: &str, bytes: &[u8], roles: &Roles) -> Document {
         .map_or(0..0, |fence| body_start + fence.yaml.start..body_start + fence.yaml.end);
     let body_start = body_start + inner.map_or(0, |fence| fence.body);
     let mut scan = Prescan::of(&text);
-    if let Some(first) = scan.conflicts.first() {
-        let message =
-            "conflict markers; keep what is right from both sides and remove them".to_owned();
-        doc.flaws.push(Flaw {
-            kind: FlawKind::Conflict,
-            line: text::line_at(&text, first.start),
-            message,
-        });
+    if let Some(flaw) = hazards::conflict(&text, &scan) {
+        doc.flaws.push(flaw);
         // Both sides are read. Left in, `=======` would turn the line above it into a heading.
         let mut bytes = text.into_bytes();
         scan.conflicts.iter().for_each(|marker| bytes[marker.clone()].fill(b' '));

@@ -1,7 +1,9 @@
 //! Facts from git. Where git is missing or has no answer, a fact is unknown and nothing fails.
 
 pub mod history;
+mod hooks;
 pub mod index;
+mod tags;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};

@@ -70,7 +70,7 @@ named_enum! {
     /// The names are `check` codes.
     FlawKind {
         FrontMatter = "bad_front_matter", Conflict = "conflict_markers", Unreadable = "unreadable",
-        NewerFormat = "newer_format", FutureDate = "future_date",
+        NewerFormat = "newer_format", FutureDate = "future_date", Secret = "secret",
     }
 }
 

@@ -16,6 +16,8 @@ pub struct Settings {
     /// Seconds to wait for another writer.
     pub lock_wait: u64,
     pub brief: Brief,
+    pub rules: Rules,
+    pub milestone: MilestoneRules,
     /// More key words for each role.
     pub headings: BTreeMap<String, Vec<String>>,
 }
@@ -27,6 +29,8 @@ impl Default for Settings {
             default_branch: None,
             lock_wait: 30,
             brief: Brief::default(),
+            rules: Rules::default(),
+            milestone: MilestoneRules::default(),
             headings: BTreeMap::new(),
         }
     }
@@ -46,11 +50,52 @@ impl Default for Brief {
     }
 }
 
+/// When a handoff is due.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default)]
+pub struct Rules {
+    pub exchanges: u32,
+    /// Unlike the others, this must be exceeded.
+    pub debugging: u32,
+    pub irrelevant: f64,
+    pub commits: usize,
+    pub context: f64,
+}
+
+impl Default for Rules {
+    fn default() -> Self {
+        Self { exchanges: 10, debugging: 5, irrelevant: 0.3, commits: 10, context: 0.7 }
+    }
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default)]
+pub struct MilestoneRules {
+    pub suggest: usize,
+    pub due: usize,
+    /// Whether the git hook creates a milestone that is due.
+    pub auto: bool,
+}
+
+impl Default for MilestoneRules {
+    fn default() -> Self {
+        Self { suggest: 3, due: 5, auto: false }
+    }
+}
+
 impl Settings {
     /// The first key whose value is out of range, and what it should be.
     pub fn fault(&self) -> Option<(String, String)> {
         let in_project = "a path inside the project";
+        let is_share = |share: f64| share > 0.0 && share <= 1.0;
+        let share = "a share above 0 and up to 1, such as 0.3";
         let limits = [
+            ("rules.exchanges", self.rules.exchanges >= 1, "at least 1"),
+            ("rules.irrelevant", is_share(self.rules.irrelevant), share),
+            ("rules.commits", self.rules.commits >= 1, "at least 1"),
+            ("rules.context", is_share(self.rules.context), share),
+            ("milestone.suggest", self.milestone.suggest >= 1, "at least 1"),
+            ("milestone.due", self.milestone.due >= 1, "at least 1"),
             ("dir", !self.dir.as_deref().is_some_and(paths::escapes), in_project),
             ("lock_wait", self.lock_wait <= 3600, "at most 3600"),
             ("brief.budget", self.brief.budget >= LEAST_BUDGET, "at least 100"),

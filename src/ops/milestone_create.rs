@@ -3,7 +3,7 @@
 use super::milestone_view::MilestoneView;
 use super::report::{Applied, Report};
 use super::workspace::{Scope, Workspace, Writer, new_id};
-use super::{numbers::Counter, relocate};
+use super::{failures, numbers::Counter, relocate};
 use crate::milestone::manifest::{self, Heading, Source};
 use crate::milestone::{digest::Digest, relink::Moves, select};
 use crate::model::change::Change;
@@ -139,8 +139,10 @@ pub(super) fn close(
         ..source.view()
     };
     let handoffs = sources.iter().map(moved).collect();
+    let applied = writer.apply(set)?;
+    failures::clear(ws, failures::MILESTONE);
     Ok(Closed {
-        applied: writer.apply(set)?,
+        applied,
         milestone: MilestoneView {
             number,
             id: Some(id),

@@ -1,6 +1,13 @@
 //! One file for each operation: load, decide, apply. Every front door calls these.
 
+pub mod consolidate;
+pub mod due;
+mod edits;
+pub mod failures;
+pub mod git_hook;
 pub mod init;
+pub mod install;
+mod install_git;
 pub mod items;
 pub mod list;
 pub mod milestone_create;
@@ -14,4 +21,5 @@ pub mod report;
 pub mod resume;
 pub mod show;
 pub mod status;
+pub mod survey;
 pub mod workspace;

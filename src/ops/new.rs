@@ -12,7 +12,7 @@ use crate::model::handoff::{Handoff, HandoffView, Shelf};
 use crate::model::item::ItemKind;
 use crate::model::name::FileKind;
 use crate::store::load;
-use crate::text::{self, clean, paths, secrets, slug::slug};
+use crate::text::{clean, paths, secrets, slug::slug};
 use jiff::Timestamp;
 use serde::Serialize;
 
@@ -178,13 +178,8 @@ pub(super) fn prepare(
     if request.body.is_none() && !parse(&text).draft {
         text = compose(Some(document::blank_hash(&body)));
     }
-    if let Some(secret) = secrets::find(&text).first() {
-        let line = text::line_at(&text, secret.range.start);
-        ws.warn(format!(
-            "{}:{line}: this looks like a secret ({}); remove it before you commit",
-            ws.shown_in_store(&path),
-            secret.what
-        ));
+    for flaw in document::hazards::secrets(&text) {
+        ws.warn(format!("{}:{}: {}", ws.shown_in_store(&path), flaw.line, flaw.message));
     }
     let handoff = load::handoff(path.clone(), FileKind::Handoff, parse(&text), now);
     Ok(Prepared { change: Change::create(ws.project.path(&path), text), handoff, counter })

@@ -1,5 +1,6 @@
 //! Bare `handoff`: where things stand, and the likely next command.
 
+use super::failures::{self, Failure};
 use super::report::Report;
 use super::workspace::{Scope, Workspace};
 use crate::model::error::Result;
@@ -14,6 +15,7 @@ pub struct Status {
     open: usize,
     stale: usize,
     latest: Option<HandoffView>,
+    failures: Vec<Failure>,
     next: String,
     #[serde(skip)]
     lines: Vec<String>,
@@ -51,9 +53,19 @@ pub fn run(ws: &Workspace) -> Result<Status> {
             latest.label
         ));
     }
+    let due = super::due::judge(ws, &shelf, Default::default());
+    let failures = failures::standing(ws);
+    if ws.project.real_store.is_dir() {
+        lines.extend(due.sentences());
+    }
+    lines.extend(failures.iter().map(Failure::sentence));
+    let urgent = [&due.handoff, &due.milestone]
+        .into_iter()
+        .find(|verdict| verdict.due && latest.is_some())
+        .and_then(|verdict| verdict.command);
     let next = match shelf.active().next_back().filter(|newest| newest.doc.draft) {
         Some(draft) => format!("fill in {}", ws.shown_in_store(&draft.path)),
-        None if latest.is_some() => "handoff resume".to_owned(),
+        None if latest.is_some() => urgent.unwrap_or("handoff resume").to_owned(),
         None if ws.project.root.join("HANDOFF.md").is_file() => {
             "handoff resume --dir HANDOFF.md".to_owned()
         }
@@ -66,6 +78,7 @@ pub fn run(ws: &Workspace) -> Result<Status> {
         open: open.len(),
         stale,
         latest: latest.map(Handoff::view),
+        failures,
         next,
         lines,
     })

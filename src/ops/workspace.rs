@@ -4,7 +4,7 @@ use super::report::{Applied, Changed};
 use crate::document::encoding;
 use crate::ledger::Ledger;
 use crate::model::change::ChangeSet;
-use crate::model::error::{Code, Doing, Result};
+use crate::model::error::{Code, Doing, Error, Result};
 use crate::model::handoff::{Handoff, Shelf};
 use crate::model::settings::Settings;
 use crate::store::journal::{Journal, Overlay, Phase};
@@ -28,6 +28,8 @@ pub struct Context {
     pub origin: Origin,
     pub clock: fn() -> Timestamp,
     pub dry_run: bool,
+    /// Where this program is, for hooks on this machine.
+    pub program: Option<PathBuf>,
 }
 
 #[derive(Default)]
@@ -72,6 +74,36 @@ impl Workspace {
             project,
             noticed: Mutex::new(Noticed { warnings, ..Noticed::default() }),
         })
+    }
+
+    /// For hooks, which must go on: bad settings give way to the defaults, and are returned.
+    pub fn open_anyway(context: Context) -> (Self, Option<Error>) {
+        match Self::open(context.clone()) {
+            Ok(workspace) => (workspace, None),
+            Err(error) => (
+                Self {
+                    project: Project::with_defaults(&context.origin),
+                    context,
+                    noticed: Mutex::default(),
+                },
+                Some(error),
+            ),
+        }
+    }
+
+    /// The same request against today's settings, for front doors that run for long.
+    pub fn reopen(&self) -> Result<Self> {
+        Self::open(self.context.clone())
+    }
+
+    /// Whether `path` is the project's, its store's or its repository's.
+    pub(super) fn may_write(&self, path: &Path) -> bool {
+        self.project.holds(path)
+            || self
+                .project
+                .repo
+                .as_ref()
+                .is_some_and(|repo| files::real(path).starts_with(files::real(&repo.common_dir)))
     }
 
     fn noticed(&self) -> MutexGuard<'_, Noticed> {
@@ -270,17 +302,11 @@ impl Writer<'_> {
     pub fn apply(&self, set: ChangeSet) -> Result<Applied> {
         let (workspace, dry_run) = (self.workspace, self.workspace.context.dry_run);
         let project = &workspace.project;
-        let in_git = |path: &Path| {
-            project
-                .repo
-                .as_ref()
-                .is_some_and(|repo| files::real(path).starts_with(&repo.common_dir))
-        };
         if let Some(path) = set
             .changes
             .iter()
             .filter_map(|change| change.path().parent())
-            .find(|folder| !project.holds(folder) && !in_git(folder))
+            .find(|folder| !workspace.may_write(folder))
         {
             return Code::Invalid.fail(format!(
                 "{} leads out of the project, so nothing is written there",

@@ -76,3 +76,12 @@ pub fn names(folder: &Path) -> Vec<String> {
     names.sort();
     names
 }
+
+pub fn is_executable(path: &Path) -> bool {
+    #[cfg(unix)]
+    let runs =
+        |metadata: std::fs::Metadata| std::os::unix::fs::MetadataExt::mode(&metadata) & 0o111 != 0;
+    #[cfg(not(unix))]
+    let runs = |_| true;
+    path.is_file() && std::fs::metadata(path).is_ok_and(runs)
+}

@@ -3,12 +3,12 @@
 use super::{files, state::StateDir};
 use crate::document::{self, encoding, template::Templates};
 use crate::git::Repo;
-use crate::model::error::{Code, Result};
+use crate::model::error::{Code, Error, Result};
 use crate::model::{name::TEMPLATES_FOLDER, settings::Settings};
 use crate::text::hash;
 use std::path::{Path, PathBuf};
 
-const SETTINGS_FILES: [&str; 2] = [".handoff.yaml", ".handoff.yml"];
+pub const SETTINGS_FILES: [&str; 2] = [".handoff.yaml", ".handoff.yml"];
 const USUAL_PLACES: [&str; 4] =
     ["handoffs", "docs/handoffs", ".claude/handoffs", "thoughts/shared/handoffs"];
 
@@ -43,6 +43,34 @@ pub struct Project {
 impl Project {
     /// The project, and warnings about its settings.
     pub fn locate(origin: &Origin) -> Result<(Self, Vec<String>)> {
+        let mut warnings = Vec::new();
+        let project = Self::with_settings(origin, |path, name| {
+            let settings;
+            (settings, warnings) = document::settings::parse(&files::read(path)?, name)?;
+            Ok::<_, Error>(settings)
+        })?;
+        if origin.dir.is_none()
+            && project.settings.dir.is_some()
+            && !project.real_store.starts_with(&project.root)
+        {
+            return Code::Settings.fail(format!("`dir` in the settings leads out of the project, to {}; use --dir or HANDOFF_DIR for that", project.real_store.display()));
+        }
+        Ok((project, warnings))
+    }
+
+    /// The project as it would be with no settings.
+    pub fn with_defaults(origin: &Origin) -> Self {
+        let Ok(project) = Self::with_settings(origin, |_, _| {
+            Ok::<_, std::convert::Infallible>(Settings::default())
+        });
+        project
+    }
+
+    /// `read` gets the settings file, if there is one, and its name for messages.
+    fn with_settings<E>(
+        origin: &Origin,
+        read: impl FnOnce(&Path, &str) -> Result<Settings, E>,
+    ) -> Result<Self, E> {
         let cwd = files::real(&origin.cwd);
         let given = origin.dir.as_ref().map(|dir| lexical(&cwd, dir));
         let only_file = given
@@ -72,12 +100,11 @@ impl Project {
             .iter()
             .flat_map(|folder| SETTINGS_FILES.map(|name| folder.join(name)))
             .find(|path| files::exists(path));
-        let (settings, warnings) = match &settings_file {
-            Some(path) => document::settings::parse(
-                &files::read(path)?,
-                &path.strip_prefix(&cwd).unwrap_or(path).display().to_string(),
-            )?,
-            None => Default::default(),
+        let settings = match &settings_file {
+            Some(path) => {
+                read(path, &path.strip_prefix(&cwd).unwrap_or(path).display().to_string())?
+            }
+            None => Settings::default(),
         };
         let settings_folder = settings_file.as_deref().and_then(Path::parent);
         let usual = || {
@@ -105,14 +132,8 @@ impl Project {
         };
         let root = repo.as_ref().map_or(base, |repo| &repo.root).to_owned();
         let real_store = files::real(&store);
-        if given.is_none() && settings.dir.is_some() && !real_store.starts_with(&root) {
-            return Code::Settings.fail(format!("`dir` in the settings leads out of the project, to {}; use --dir or HANDOFF_DIR for that", real_store.display()));
-        }
         let (clone_state, state) = state_folders(repo.as_ref(), &real_store, origin);
-        Ok((
-            Self { root, repo, settings, store, real_store, only_file, clone_state, state },
-            warnings,
-        ))
+        Ok(Self { root, repo, settings, store, real_store, only_file, clone_state, state })
     }
 
     /// A path in the store, for use on disk.

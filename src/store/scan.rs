@@ -31,6 +31,10 @@ pub struct Stamp {
 }
 
 impl Stamp {
+    pub fn at(path: &Path) -> Option<Self> {
+        fs::metadata(path).ok().map(|metadata| Self::of(&metadata))
+    }
+
     fn of(metadata: &Metadata) -> Self {
         let since_1970 = metadata
             .modified()
@@ -206,9 +210,7 @@ impl Walk<'_> {
 pub fn list(project: &Project, scope: Scope) -> Listing {
     match &project.only_file {
         Some(name) => {
-            let stamp = fs::metadata(project.path(name))
-                .map(|metadata| Stamp::of(&metadata))
-                .map_err(|_| "it cannot be reached");
+            let stamp = Stamp::at(&project.path(name)).ok_or("it cannot be reached");
             Listing {
                 files: vec![Listed { path: name.clone(), kind: FileKind::Handoff, stamp }],
                 warnings: Vec::new(),

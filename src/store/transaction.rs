@@ -144,9 +144,7 @@ pub fn check(set: &ChangeSet) -> Result<()> {
                 path.display()
             ));
         }
-        if let Change::Move { from, .. } = change {
-            vacated.insert(from.as_path());
-        }
+        vacated.extend(change.source().or(matches!(change, Change::Remove { .. }).then_some(path)));
     }
     Ok(())
 }
@@ -193,6 +191,25 @@ pub fn apply(set: ChangeSet, project: &Project) -> Result<()> {
     Err(Error { message: format!("{}. {outcome}", error.message.trim_end_matches('.')), ..error })
 }
 
+/// How many steps may have been taken. Where one step frees a path for a later one, the file at
+/// that path tells nothing about the later step until the first is seen to be done.
+fn steps_begun(set: &ChangeSet) -> usize {
+    let not_taken = |change: &Change| match change {
+        Change::Move { from, to } => files::exists(from) && !files::exists(to),
+        Change::Remove { path, old } => holds(path, old),
+        _ => false,
+    };
+    let frees = |change: &Change| {
+        set.changes.iter().any(|later| {
+            !std::ptr::eq(later, change) && later.path() == change.source().unwrap_or(change.path())
+        })
+    };
+    set.changes
+        .iter()
+        .position(|change| not_taken(change) && frees(change))
+        .unwrap_or(set.changes.len())
+}
+
 /// Finishes or undoes an interrupted change, and says which.
 pub fn recover(project: &Project) -> Result<Option<String>> {
     let Some((journal, phase)) = Journal::find(project)? else { return Ok(None) };
@@ -205,7 +222,7 @@ pub fn recover(project: &Project) -> Result<Option<String>> {
     match phase {
         Phase::Committed => stage(&journal.set, project).map(|()| tidy(&journal.set, project)),
         Phase::Prepared => {
-            roll_back(&journal, if arrived { 0 } else { journal.set.changes.len() }, project)
+            roll_back(&journal, if arrived { 0 } else { steps_begun(&journal.set) }, project)
         }
     }
     .map_err(explain)?;

@@ -17,6 +17,8 @@ fn m3_previews_help_and_typos_change_nothing() {
         &format!("drop {b} --why x"),
         "milestone create m",
         "milestone undo",
+        "uninstall git cline",
+        "install git cline",
     ];
     for command in commands {
         previews_truly(&s, command);

@@ -8,7 +8,12 @@ mod brief;
 mod command_line;
 mod examples;
 mod files;
+mod git_hooks;
 mod ledger;
 mod milestones;
 mod numbers;
 mod parsing;
+mod rules;
+mod rules_files;
+#[cfg(unix)]
+mod watcher;

@@ -227,6 +227,18 @@ impl Sandbox {
         self
     }
 
+    /// Writes a file that can be run.
+    pub fn script(&self, path: &str, content: &str) -> &Self {
+        self.write(path, content);
+        #[cfg(unix)]
+        std::fs::set_permissions(
+            self.root.join(path),
+            std::os::unix::fs::PermissionsExt::from_mode(0o755),
+        )
+        .unwrap();
+        self
+    }
+
     #[track_caller]
     pub fn read(&self, path: &str) -> String {
         std::fs::read_to_string(self.root.join(path))

@@ -1,0 +1,47 @@
+//! What must not be committed: conflict markers and secrets.
+
+use super::prescan::Prescan;
+use crate::model::document::{Flaw, FlawKind};
+use crate::text::{self, secrets};
+
+/// On a line, this says that what looks like a secret there is none.
+const ALLOW: &str = "handoff:allow-secret";
+/// Enough to act on, and it keeps a file that is all secrets quick to check.
+const MOST_REPORTED: usize = 100;
+
+pub(super) fn conflict(text: &str, scan: &Prescan) -> Option<Flaw> {
+    let message = "conflict markers; keep what is right from both sides and remove them".to_owned();
+    Some(Flaw {
+        kind: FlawKind::Conflict,
+        line: text::line_at(text, scan.conflicts.first()?.start),
+        message,
+    })
+}
+
+/// Each secret's line and kind, never its value.
+pub fn secrets(text: &str) -> Vec<Flaw> {
+    let allowed = |at: usize| {
+        text[text[..at].rfind('\n').map_or(0, |end| end + 1)..]
+            .lines()
+            .next()
+            .is_some_and(|line| line.contains(ALLOW))
+    };
+    let flaw = |secret: secrets::Secret| Flaw {
+        kind: FlawKind::Secret,
+        line: text::line_at(text, secret.range.start),
+        message: format!(
+            "this looks like a secret ({}); remove it and revoke it, or if it is harmless add `<!-- {ALLOW} -->` to the line",
+            secret.what
+        ),
+    };
+    secrets::find(text)
+        .into_iter()
+        .filter(|secret| !allowed(secret.range.start))
+        .take(MOST_REPORTED)
+        .map(flaw)
+        .collect()
+}
+
+pub fn find(text: &str) -> Vec<Flaw> {
+    conflict(text, &Prescan::of(text)).into_iter().chain(secrets(text)).collect()
+}

@@ -1,0 +1,65 @@
+//! `hook AGENT EVENT`: what git and agents call. Only a refused commit exits with anything but 0,
+//! because agents read other codes as an order to block.
+
+use crate::model::error::{Code, Result};
+use crate::ops::workspace::{Context, Workspace};
+use crate::ops::{failures, git_hook};
+use std::path::PathBuf;
+
+/// One call of a hook.
+#[derive(Default)]
+pub struct Call {
+    pub agent: String,
+    pub event: String,
+    /// `GIT_INDEX_FILE`.
+    pub index: Option<PathBuf>,
+}
+
+#[derive(Default)]
+pub struct Reply {
+    pub out: String,
+    pub err: String,
+    pub code: u8,
+}
+
+pub fn run(context: Context, call: &Call) -> Reply {
+    // Bad settings must not switch off the check for secrets.
+    let (ws, bad_settings) = Workspace::open_anyway(context);
+    let answer = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| answer(&ws, call)))
+        .unwrap_or_else(|_| Code::Io.fail("an internal error"));
+    let (reply, error) = match answer {
+        Ok(reply) => (reply, bad_settings),
+        Err(error) => (Reply::default(), Some(error)),
+    };
+    let Some(error) = error else { return reply };
+    let failure = failures::log(
+        &ws,
+        format!("hook {} {}", call.agent, call.event).trim_end(),
+        Vec::new(),
+        &error.message,
+    );
+    Reply { err: format!("{}handoff: {}\n", reply.err, failure.sentence()), ..reply }
+}
+
+fn answer(ws: &Workspace, call: &Call) -> Result<Reply> {
+    match (call.agent.as_str(), call.event.as_str()) {
+        ("git", "pre-commit") => {
+            let faults = git_hook::before_commit(ws, call.index.as_deref());
+            let err = format!(
+                "handoff: the commit is refused. Mend these, and stage the files again:\n  {}\n",
+                faults.join("\n  ")
+            );
+            Ok(if faults.is_empty() {
+                Reply::default()
+            } else {
+                Reply { err, code: 1, ..Reply::default() }
+            })
+        }
+        ("git", "post-commit" | "post-merge") => Ok(Reply {
+            out: git_hook::after_commit(ws)?
+                .map_or(String::new(), |line| format!("handoff: {line}\n")),
+            ..Reply::default()
+        }),
+        _ => Code::Usage.fail("there is no such hook; `handoff hook --help` lists them"),
+    }
+}

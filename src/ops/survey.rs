@@ -1,0 +1,111 @@
+//! What the watcher asks: has anything changed, and how do things stand?
+
+use super::due::{self, Due};
+use super::workspace::{Scope, Workspace};
+use crate::model::error::{Code, Result};
+use crate::model::handoff::HandoffView;
+use crate::store::scan::{self, Listed, Stamp};
+use crate::store::{lock::Lock, project::SETTINGS_FILES};
+use jiff::Timestamp;
+use std::path::PathBuf;
+use std::time::Duration;
+
+/// Changes whenever a verdict could, and costs only a few `stat` calls.
+#[derive(Clone, Default, PartialEq)]
+pub struct Pulse {
+    handoffs: Vec<Listed>,
+    surroundings: Vec<Option<Stamp>>,
+}
+
+impl Pulse {
+    pub fn of(ws: &Workspace) -> Self {
+        let mut handoffs = scan::list(&ws.project, Scope::Active).files;
+        handoffs.sort_by(|a, b| a.path.cmp(&b.path));
+        Self {
+            handoffs,
+            surroundings: surroundings(ws).iter().map(|path| Stamp::at(path)).collect(),
+        }
+    }
+
+    pub fn same_handoffs(&self, other: &Self) -> bool {
+        self.handoffs == other.handoffs
+    }
+
+    /// When an active handoff was last written.
+    pub fn last_write(&self) -> Option<Timestamp> {
+        let newest = self
+            .handoffs
+            .iter()
+            .filter_map(|file| file.stamp.ok())
+            .map(|stamp| stamp.modified)
+            .max()?;
+        Timestamp::from_nanosecond(newest.into()).ok()
+    }
+}
+
+/// The files outside the store that bear on a verdict.
+pub fn surroundings(ws: &Workspace) -> Vec<PathBuf> {
+    let mut paths: Vec<PathBuf> =
+        SETTINGS_FILES.iter().map(|name| ws.project.root.join(name)).collect();
+    if let Some(repo) = &ws.project.repo {
+        paths.extend(
+            ["HEAD", "logs/HEAD", "MERGE_HEAD", "rebase-merge"].map(|name| repo.git_dir.join(name)),
+        );
+        paths.extend(
+            ["refs/tags", "packed-refs", "reftable/tables.list"]
+                .map(|name| repo.common_dir.join(name)),
+        );
+        paths.extend(repo.branch().map(|branch| repo.common_dir.join("refs/heads").join(branch)));
+    }
+    paths
+}
+
+/// The store's folder, with links resolved.
+pub fn folder(ws: &Workspace) -> PathBuf {
+    ws.project.real_store.clone()
+}
+
+/// Whether a merge waits for its commit, which is no time to stage anything.
+pub fn is_merging(ws: &Workspace) -> bool {
+    ws.project.repo.as_ref().is_some_and(|repo| repo.is_merging())
+}
+
+/// Held for as long as a store is watched.
+pub struct Claim(#[expect(dead_code, reason = "dropping it releases the lock")] Lock);
+
+pub fn claim(ws: &Workspace) -> Result<Claim> {
+    if ws.project.only_file.is_some() {
+        return Code::Invalid.fail("--dir names one file; name a folder to watch");
+    }
+    Lock::exclusive(&ws.project.state.path("watch.lock"), Duration::ZERO).map(Claim).map_err(
+        |error| match error.code {
+            Code::Locked => Code::Locked
+                .error(format!("another watcher is already running on {}", ws.shown(ws.store()))),
+            _ => error,
+        },
+    )
+}
+
+pub struct Survey {
+    /// Each active handoff, with its flaws as `line: message`.
+    pub active: Vec<(HandoffView, Vec<String>)>,
+    pub due: Due,
+}
+
+pub fn run(ws: &Workspace) -> Result<Survey> {
+    // A folder that was removed may come back.
+    let shelf =
+        if ws.project.real_store.is_dir() { ws.load(Scope::Recent)? } else { Default::default() };
+    let active = shelf.active().map(|handoff| {
+        (
+            handoff.view(),
+            handoff
+                .doc
+                .flaws
+                .iter()
+                .map(|flaw| format!("{}: {}", flaw.line, flaw.message))
+                .collect(),
+        )
+    });
+    Ok(Survey { active: active.collect(), due: due::judge(ws, &shelf, Default::default()) })
+}
