@@ -9,6 +9,7 @@
 //! ```
 
 mod brief;
+mod check;
 mod cli;
 mod document;
 mod git;

@@ -160,6 +160,13 @@ pub enum Command {
     /// Say whether a handoff or a milestone is due, and why
     #[command(after_help = "Example:\n  handoff due --exchanges 12 --irrelevant 0.3")]
     Due(Due),
+    /// Find duplicate numbers, broken links, secrets and other faults
+    #[command(after_help = "Example:\n  handoff check --fix --dry-run")]
+    Check {
+        /// Mend what is safe to mend, such as numbers that a merge doubled
+        #[arg(long)]
+        fix: bool,
+    },
     /// Apply the rules whenever the store changes, and close milestones that are due
     #[command(after_help = "Example:\n  handoff watch --settle 300")]
     Watch {

@@ -30,6 +30,7 @@ pub fn context(dir: Option<PathBuf>, dry_run: bool) -> Result<Context> {
         clock: jiff::Timestamp::now,
         dry_run,
         program: std::env::current_exe().ok(),
+        search_path: std::env::split_paths(&variable("PATH").unwrap_or_default()).collect(),
     })
 }
 

@@ -91,6 +91,7 @@ fn dispatch(ws: &Workspace, out: Output, command: Option<Command>) -> Result<u8>
         Command::Init { private, no_hooks } => {
             out.report(ws, &ops::init::run(ws, ops::init::Request { private, no_hooks })?)
         }
+        Command::Check { fix } => out.report(ws, &ops::check::run(ws, fix)?),
         Command::Due(args) => due(ws, out, args),
         Command::Watch { settle, poll } => {
             let options = crate::watch::Options {

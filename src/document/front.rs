@@ -47,18 +47,16 @@ pub fn body(text: &str) -> &str {
     fence(text).map_or(text, |fence| &text[fence.body..])
 }
 
-/// Adds `id` to the front-matter, or makes one for it. Every other byte stays.
+/// Sets `id` in the front-matter, or makes one for it. Every other byte stays.
 pub fn with_id(text: &str, id: &str) -> String {
-    let newline = text::newline_of(text);
+    let (newline, id) = (text::newline_of(text), yaml::quote(id));
     match fence(text) {
         Some(Fence { yaml, .. }) => {
-            format!("{}id: {id}{newline}{}", &text[..yaml.start], &text[yaml.start..])
+            let stated = lines_at(&text[yaml.clone()]).find(|(_, line)| line.starts_with("id:"));
+            let (at, old) = stated.map_or((yaml.start, ""), |(at, line)| (yaml.start + at, line));
+            format!("{}id: {id}{newline}{}", &text[..at], &text[at + old.len()..])
         }
-        None => {
-            format!("---\nhandoff_format: {}\nid: {id}\n---\n", crate::model::FORMAT)
-                .replace('\n', newline)
-                + text
-        }
+        None => format!("---\nid: {id}\n---\n").replace('\n', newline) + text,
     }
 }
 

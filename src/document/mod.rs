@@ -40,7 +40,7 @@ fn derived_id(path: &str, title: &str) -> String {
         }
         _ => "",
     };
-    hash::document_id(hash::bits(&[folder, paths::file_name(path), title]))
+    hash::document_id(hash::bits(&[folder, paths::stem(path), title]))
 }
 
 fn title_from_name(path: &str) -> String {
@@ -66,6 +66,10 @@ pub fn parse(path: &str, bytes: &[u8], roles: &Roles) -> Document {
     let mut text = encoding::text_of(bytes);
     if text.bytes().take(8000).filter(|&byte| byte == 0).count() > 8 {
         return unreadable(path, 1, "it is not text; restore it from git or remove it");
+    }
+    // Before parsing, which would split an escape sequence at its brackets.
+    if let std::borrow::Cow::Owned(cleaned) = text::clean::printable(&text) {
+        text = cleaned;
     }
     let mut doc = Document::default();
     let body_start = front::fence(&text).map_or(0, |fence| fence.body);

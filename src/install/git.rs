@@ -23,6 +23,14 @@ pub fn call(hook: &str, fallback: Option<&str>) -> String {
     )
 }
 
+/// The program's path that [`call`] wrote into `script`.
+pub fn fallback_in(script: &str) -> Option<String> {
+    let line = script
+        .lines()
+        .find_map(|line| line.strip_prefix("handoff_program=$(command -v handoff || echo '"))?;
+    Some(line.strip_suffix("')")?.replace(r"'\''", "'"))
+}
+
 /// A hook of our own, less its block. It ends by running the hook that it displaced, if any.
 pub fn wrapper(hook: &str) -> String {
     format!(

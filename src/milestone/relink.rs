@@ -23,6 +23,8 @@ pub struct Moves {
     /// The store's own path, for links that leave it and come back.
     base: String,
     pub paths: BTreeMap<String, String>,
+    /// Where links to a path should lead, when that is not where a file moves.
+    pub redirects: BTreeMap<String, String>,
 }
 
 impl Moves {
@@ -30,14 +32,20 @@ impl Moves {
         Self {
             base: paths::join("", &store.to_string_lossy().replace('\\', "/")),
             paths: paths.into_iter().collect(),
+            redirects: BTreeMap::new(),
         }
     }
 
-    /// Where `path` will be, if it moves.
-    pub fn destination(&self, path: &str) -> Option<&str> {
+    /// Where the file at `path` will be.
+    pub fn new_path<'a>(&'a self, path: &'a str) -> &'a str {
+        self.paths.get(path).map_or(path, String::as_str)
+    }
+
+    /// Where a link to `path` has to lead, if that changes.
+    fn destination(&self, path: &str) -> Option<&str> {
         let full = path.starts_with("..").then(|| paths::join(&self.base, path));
         let path = full.as_deref().and_then(|full| paths::inside(&self.base, full)).unwrap_or(path);
-        self.paths.get(path).map(String::as_str)
+        self.redirects.get(path).or(self.paths.get(path)).map(String::as_str)
     }
 
     /// Whether `file` may need an edit.
@@ -49,8 +57,7 @@ impl Moves {
 
     /// The new spelling of a target in the file at `path`, if the old one would no longer do.
     fn retarget(&self, path: &str, target: &str) -> Option<String> {
-        let (old_folder, new_folder) =
-            (paths::parent(path), paths::parent(self.destination(path).unwrap_or(path)));
+        let (old_folder, new_folder) = (paths::parent(path), paths::parent(self.new_path(path)));
         let old = links::resolve(old_folder, target)?;
         let new = self.destination(&old).unwrap_or(&old);
         if paths::join(&self.base, &links::resolve(new_folder, target)?)
@@ -72,7 +79,7 @@ impl Moves {
         bytes: &[u8],
         undone: &[LinkEdit],
     ) -> Option<(Vec<u8>, Vec<LinkEdit>)> {
-        let new_folder = paths::parent(self.destination(&file.path).unwrap_or(&file.path));
+        let new_folder = paths::parent(self.new_path(&file.path));
         let leads_to = |target: &str| {
             links::resolve(new_folder, target).map(|path| paths::join(&self.base, &path))
         };
@@ -82,14 +89,15 @@ impl Moves {
         };
         let text = links::rewrite(&encoding::decode(bytes).text, |target| {
             let nth = next(&mut before, target);
-            let new = self.retarget(&file.path, target).map(|new| {
-                let mut recorded = undone.iter().filter(|edit| {
-                    edit.to == target && edit.nth == nth && leads_to(&edit.from) == leads_to(&new)
-                });
-                recorded
-                    .find(|edit| edit.id == file.doc.id)
-                    .map_or(new.clone(), |edit| edit.from.clone())
-            });
+            let needed = self.retarget(&file.path, target);
+            let destination = leads_to(needed.as_deref().unwrap_or(target));
+            let mut recorded = undone
+                .iter()
+                .filter(|edit| edit.id == file.doc.id && edit.to == target && edit.nth == nth);
+            let new = recorded
+                .find(|edit| leads_to(&edit.from) == destination)
+                .map(|edit| edit.from.clone())
+                .or(needed);
             let nth = next(&mut after, new.as_deref().unwrap_or(target));
             edits.extend(new.clone().map(|to| LinkEdit {
                 id: file.doc.id.clone(),

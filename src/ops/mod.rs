@@ -1,5 +1,8 @@
 //! One file for each operation: load, decide, apply. Every front door calls these.
 
+pub mod check;
+mod check_fix;
+mod check_hooks;
 pub mod consolidate;
 pub mod due;
 mod edits;

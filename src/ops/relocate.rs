@@ -29,7 +29,7 @@ pub fn plan<'a>(
         match moves.mend(file, &old, undone) {
             Some((new, made)) if new != old => {
                 set.changes.push(Change::Replace {
-                    path: at(moves.destination(&file.path).unwrap_or(&file.path)),
+                    path: at(moves.new_path(&file.path)),
                     old,
                     new,
                 });

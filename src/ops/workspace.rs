@@ -7,7 +7,7 @@ use crate::model::change::ChangeSet;
 use crate::model::error::{Code, Doing, Error, Result};
 use crate::model::handoff::{Handoff, Shelf};
 use crate::model::settings::Settings;
-use crate::store::journal::{Journal, Overlay, Phase};
+use crate::store::journal::{Before, Journal, Overlay, Phase};
 use crate::store::{files, load, lock::Lock, project::Project, transaction};
 use crate::text::{hash, paths};
 use jiff::Timestamp;
@@ -30,6 +30,8 @@ pub struct Context {
     pub dry_run: bool,
     /// Where this program is, for hooks on this machine.
     pub program: Option<PathBuf>,
+    /// The folders on PATH.
+    pub search_path: Vec<PathBuf>,
 }
 
 #[derive(Default)]
@@ -147,7 +149,21 @@ impl Workspace {
 
     /// Like [`Self::shown`], for a path in the store.
     pub fn shown_in_store(&self, path: &str) -> String {
-        self.shown(&self.project.path(path))
+        self.shown(&files::lexical(&self.project.real_store, Path::new(path)))
+    }
+
+    /// `path` from the store's root, as `--json` gives paths.
+    pub(super) fn in_store(&self, path: &Path) -> String {
+        paths::relative(&slashed(&self.project.real_store), &slashed(path))
+    }
+
+    /// Whether anything is at a path from the store's root, an unfinished change aside.
+    pub(super) fn exists_in_store(&self, path: &str) -> bool {
+        let path = self.project.path(path);
+        self.noticed()
+            .overlay
+            .get(&path)
+            .map_or_else(|| files::exists(&path), |before| !matches!(before, Before::Nothing))
     }
 
     /// A path that the user typed.
@@ -317,7 +333,7 @@ impl Writer<'_> {
         if workspace.noticed().overlay.is_empty() {
             transaction::check(&set)?;
         }
-        let in_store = |path: &Path| paths::relative(&slashed(&project.real_store), &slashed(path));
+        let in_store = |path: &Path| workspace.in_store(path);
         let changes = set.changes.iter().map(|change| Changed {
             action: change.verb(),
             path: in_store(change.path()),

@@ -85,3 +85,42 @@ pub fn is_executable(path: &Path) -> bool {
     let runs = |_| true;
     path.is_file() && std::fs::metadata(path).is_ok_and(runs)
 }
+
+/// Everything but folders under `root`, from there and with `/`. `enter` decides on each folder.
+pub fn walk(root: &Path, enter: impl Fn(&str) -> bool) -> Vec<String> {
+    let wanted = |entry: &walkdir::DirEntry| {
+        entry.depth() == 0
+            || !entry.file_type().is_dir()
+            || entry.file_name().to_str().is_some_and(&enter)
+    };
+    let entries = walkdir::WalkDir::new(root)
+        .sort_by_file_name()
+        .into_iter()
+        .filter_entry(wanted)
+        .flatten()
+        .filter(|entry| !entry.file_type().is_dir());
+    entries
+        .filter_map(|entry| {
+            Some(
+                entry
+                    .path()
+                    .strip_prefix(root)
+                    .ok()?
+                    .to_str()?
+                    .replace(std::path::MAIN_SEPARATOR, "/"),
+            )
+        })
+        .collect()
+}
+
+/// `path` from `folder`, with `.` and `..` worked out but links left alone.
+pub fn lexical(folder: &Path, path: &Path) -> PathBuf {
+    folder.join(path).components().fold(PathBuf::new(), |mut all, part| {
+        if part == std::path::Component::ParentDir {
+            all.pop();
+        } else {
+            all.push(part);
+        }
+        all
+    })
+}

@@ -5,7 +5,7 @@ use crate::document::{self, encoding, template::Templates};
 use crate::git::Repo;
 use crate::model::error::{Code, Error, Result};
 use crate::model::{name::TEMPLATES_FOLDER, settings::Settings};
-use crate::text::hash;
+use crate::text::{hash, paths};
 use std::path::{Path, PathBuf};
 
 pub const SETTINGS_FILES: [&str; 2] = [".handoff.yaml", ".handoff.yml"];
@@ -72,7 +72,7 @@ impl Project {
         read: impl FnOnce(&Path, &str) -> Result<Settings, E>,
     ) -> Result<Self, E> {
         let cwd = files::real(&origin.cwd);
-        let given = origin.dir.as_ref().map(|dir| lexical(&cwd, dir));
+        let given = origin.dir.as_ref().map(|dir| files::lexical(&cwd, dir));
         let only_file = given
             .as_ref()
             .filter(|path| path.is_file())
@@ -127,7 +127,7 @@ impl Project {
                     .unwrap_or(top),
                 foreign.clone().unwrap_or(path.clone()),
             ),
-            (None, Some(dir)) => (top, lexical(top, Path::new(dir))),
+            (None, Some(dir)) => (top, files::lexical(top, Path::new(dir))),
             (None, None) => usual().unwrap_or((top, top.join(USUAL_PLACES[0]))),
         };
         let root = repo.as_ref().map_or(base, |repo| &repo.root).to_owned();
@@ -153,6 +153,29 @@ impl Project {
         real.starts_with(&self.root) || real.starts_with(&self.real_store)
     }
 
+    /// The project's files that match a glob, from its root. Links out of the project are left out,
+    /// and so are dependencies and hidden folders that the glob does not name.
+    pub fn files_matching(&self, glob: &str) -> Vec<String> {
+        let Ok(matcher) = globset::GlobBuilder::new(glob)
+            .literal_separator(true)
+            .build()
+            .map(|glob| glob.compile_matcher())
+        else {
+            return Vec::new();
+        };
+        let fixed = &glob[..glob.find(['*', '?', '[', '{']).unwrap_or(glob.len())];
+        let (start, rest) = (paths::parent(fixed), &glob[paths::parent(fixed).len()..]);
+        let deep = rest.trim_start_matches('/').contains('/') || rest.contains("**");
+        let enter = |name: &str| {
+            deep && !name.starts_with('.')
+                && !matches!(name, "node_modules" | "target" | "vendor" | "venv")
+        };
+        let found = files::walk(&self.root.join(start), enter)
+            .into_iter()
+            .map(|path| paths::join(start, &path));
+        found.filter(|path| matcher.is_match(path) && self.holds(&self.root.join(path))).collect()
+    }
+
     pub fn templates(&self) -> Result<Templates> {
         let folder = self.path(TEMPLATES_FOLDER);
         let usable = files::names(&folder)
@@ -163,18 +186,6 @@ impl Project {
             .collect::<Result<_>>()
             .map(Templates)
     }
-}
-
-/// `path` from `folder`, with `.` and `..` worked out but links left alone.
-fn lexical(folder: &Path, path: &Path) -> PathBuf {
-    folder.join(path).components().fold(PathBuf::new(), |mut all, part| {
-        if part == std::path::Component::ParentDir {
-            all.pop();
-        } else {
-            all.push(part);
-        }
-        all
-    })
 }
 
 /// From `start` up to the repository's root. Outside git, the home folder and folders as shared

@@ -156,3 +156,39 @@ fn one_day_is_ordered_by_name_then_front_matter_then_git() {
         ["2025-03-06-z.md", "2025-03-06-a.md", "2025-03-06-n.md", "2025-03-06_18-00-00_m.md"]
     );
 }
+
+#[test]
+fn a_handoff_and_the_settings_read_alike_however_they_were_saved() {
+    let handoff = "---\ntitle: Café\ncreated: 2026-03-04\n---\n## Summary\nOne\ntwo.\n\n## Still cooking\n- Réparer\n  it\n\n## Decisions\n- Use X\n";
+    let settings = "# Café\nheadings:\n  next: [still cooking]\nmilestone:\n  due: 1\n";
+    let retyped = |text: &str| {
+        let shouted: String = text.lines().map(|line| if line.starts_with("##") { line.to_uppercase() } else { line.to_owned() } + "\n").collect();
+        [
+            encodings(text),
+            [
+                shouted,
+                text.replace('\n', "  \n"),
+                format!("\n \n{text}"),
+                text.trim_end().to_owned(),
+            ]
+            .map(String::into_bytes)
+            .into(),
+        ]
+        .concat()
+    };
+    for (n, (handoff, settings)) in retyped(handoff).into_iter().zip(retyped(settings)).enumerate()
+    {
+        let s = Sandbox::new();
+        s.write(if n % 2 == 0 { "handoffs/1-a.md" } else { "handoffs/1-a.MD" }, handoff)
+            .write(".handoff.yaml", settings);
+        assert_eq!(s.items(""), ["next open: Réparer it", "decision noted: Use X"], "{n}");
+        assert_eq!(s.id("Use X"), "km34d6vx", "{n}");
+        let resumed = s.run("resume").ok();
+        has(&resumed.out, &["## Latest: Café [1]\nWritten 2026-03-04", "\nOne two.\n"]);
+        assert_eq!(
+            (resumed.err.as_str(), &s.json("due")["milestone"]["due"]),
+            ("", &true.into()),
+            "{n}"
+        );
+    }
+}

@@ -5,15 +5,24 @@
 mod common;
 
 mod brief;
+mod check;
 mod command_line;
+mod compatibility;
+mod concurrency;
+#[cfg(all(unix, debug_assertions))]
+mod crashes;
 mod examples;
 mod files;
 mod git_hooks;
 mod ledger;
+#[cfg(unix)]
+mod limits;
 mod milestones;
 mod numbers;
 mod parsing;
+mod properties;
 mod rules;
 mod rules_files;
+mod secrets;
 #[cfg(unix)]
 mod watcher;

@@ -163,6 +163,6 @@ fn item_ids_are_frozen() {
     }
     let s = Sandbox::new();
     s.write("handoffs/4-limits.md", "# Rate limits\n## Decisions\n- 使用令牌桶\n");
-    assert_eq!(s.json("show 4")["handoff"]["id"], "a575wuuu");
-    assert_eq!(s.id("令牌"), "fbmffghx");
+    assert_eq!(s.json("show 4")["handoff"]["id"], "nkogvnk5");
+    assert_eq!(s.id("令牌"), "bhm2gaml");
 }

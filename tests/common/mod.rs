@@ -148,6 +148,46 @@ impl Sandbox {
         Self { temp: self.temp.clone(), root: dunce::canonicalize(root).unwrap() }
     }
 
+    /// A new sandbox with a copy of this project, its repository included.
+    pub fn duplicate(&self) -> Self {
+        let twin = Self::new();
+        copy(&self.root, &twin.root);
+        twin
+    }
+
+    /// Lets `here` and `there` work apart in two clones, then merges, keeping both sides of a clash.
+    pub fn diverge(&self, here: impl FnOnce(&Self), there: impl FnOnce(&Self)) {
+        self.commit();
+        self.git("clone -q . ../clone");
+        let clone = self.at("../clone");
+        here(self);
+        self.commit();
+        there(&clone);
+        clone.commit();
+        if self.try_git("pull -q --no-rebase --no-edit ../clone").code != Some(0) {
+            self.commit();
+        }
+    }
+
+    /// What `check` finds, as `code path:line`.
+    #[track_caller]
+    pub fn findings(&self) -> Vec<String> {
+        let findings = self.run("check --json").json()["findings"].take();
+        findings
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|f| {
+                format!(
+                    "{} {}:{}",
+                    f["code"].as_str().unwrap(),
+                    f["path"].as_str().unwrap(),
+                    f["line"]
+                )
+            })
+            .collect()
+    }
+
     pub fn home(&self) -> PathBuf {
         dunce::canonicalize(self.temp.path()).unwrap().join("home")
     }
