@@ -16,12 +16,15 @@ mod git;
 mod hook;
 mod install;
 mod ledger;
+mod mcp;
 mod milestone;
 mod model;
 mod ops;
 mod rules;
+mod session;
 mod store;
 mod text;
+mod transcript;
 mod watch;
 
 use std::process::ExitCode;

@@ -52,6 +52,8 @@ pub struct Brief<'a> {
     pub lead: Option<&'a Handoff>,
     /// `None` outside git.
     pub drift: Option<&'a Drift>,
+    /// What else is going on, from outside the ledger.
+    pub current: Vec<Part>,
     pub now: Timestamp,
     pub budget: usize,
 }
@@ -73,6 +75,7 @@ impl Brief<'_> {
         let pen = self.pen();
         let [open, older_blockers, stale] = items::open(pen, self.ledger, self.lead);
         let mut parts = self.lead.map(|lead| self.latest(lead)).unwrap_or_default();
+        parts.extend(self.current.iter().cloned());
         parts.extend([
             self.elsewhere(),
             self.drafts(),

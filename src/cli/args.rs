@@ -178,10 +178,13 @@ pub enum Command {
         poll: Option<Duration>,
     },
     /// Add git hooks, or an agent's rules and hooks, to the project
-    #[command(after_help = "Example:\n  handoff install git cline")]
+    #[command(after_help = "Example:\n  handoff install git claude --mcp")]
     Install {
         #[command(flatten)]
         targets: Targets,
+        /// Register the MCP server too
+        #[arg(long)]
+        mcp: bool,
     },
     /// Take out what `install` added
     #[command(after_help = "Example:\n  handoff uninstall git")]
@@ -189,6 +192,9 @@ pub enum Command {
     /// Answer a call from git or an agent; `install` sets these up
     #[command(after_help = "Example:\n  handoff hook git post-commit")]
     Hook(Hook),
+    /// Serve the commands as MCP tools on stdio
+    #[command(after_help = "Example:\n  handoff mcp")]
+    Mcp,
 }
 
 #[derive(Args)]
@@ -200,9 +206,9 @@ pub struct Targets {
 
 #[derive(Args, Default)]
 pub struct Hook {
-    /// git
+    /// git, claude, codex or cline
     pub agent: Option<String>,
-    /// pre-commit, post-commit or post-merge
+    /// For git: pre-commit, post-commit, post-merge. For agents: session-start, user-prompt-submit, stop, pre-compact
     pub event: Option<String>,
     /// Whatever the caller adds is ignored
     #[arg(hide = true)]
@@ -223,6 +229,15 @@ pub struct Due {
     /// A piece of work is finished
     #[arg(long)]
     pub segment_done: bool,
+    /// Measure the facts in a transcript of Claude Code, Codex, Cline or Roo
+    #[arg(long, value_name = "FILE")]
+    pub transcript: Option<PathBuf>,
+    /// The task to weigh the transcript against; by default its latest exchanges
+    #[arg(long, value_name = "TEXT", requires = "transcript")]
+    pub task: Option<String>,
+    /// The size of the context window, where the transcript does not state it
+    #[arg(long, value_name = "TOKENS", requires = "transcript")]
+    pub window: Option<u64>,
     /// Exit with 3 when something is due
     #[arg(long)]
     pub exit_code: bool,
@@ -257,6 +272,15 @@ pub struct New {
     /// A label for the task that it belongs to
     #[arg(long, value_name = "LABEL")]
     pub task: Option<String>,
+    /// Fill in requests, edits, failures, to-dos, tokens and cost from a transcript
+    #[arg(long, value_name = "FILE")]
+    pub transcript: Option<PathBuf>,
+    /// The tokens that the work took
+    #[arg(long, value_name = "N")]
+    pub tokens: Option<u64>,
+    /// What the work cost
+    #[arg(long, value_name = "USD", value_parser = crate::text::money)]
+    pub cost: Option<rust_decimal::Decimal>,
     /// Open it in VISUAL or EDITOR
     #[arg(long)]
     pub edit: bool,

@@ -1,10 +1,8 @@
 //! What comes from the user's surroundings: variables, stdin and the editor.
 
-use crate::document::encoding;
-use crate::model::MOST_FILE_BYTES;
 use crate::model::error::{Code, Doing, Result};
 use crate::ops::workspace::{Context, Origin, Workspace};
-use std::io::{IsTerminal, Read};
+use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -36,18 +34,20 @@ pub fn context(dir: Option<PathBuf>, dry_run: bool) -> Result<Context> {
 
 /// The text of a file that a flag names; `-` is stdin.
 pub fn text(ws: &Workspace, path: &Path) -> Result<String> {
-    if path != Path::new("-") {
-        return ws.read_typed(path);
+    if path == Path::new("-") { stdin() } else { ws.read_typed(path) }
+}
+
+fn stdin() -> Result<String> {
+    crate::ops::workspace::read_text(std::io::stdin(), Path::new("the input"))
+}
+
+/// What was piped in; nothing on a terminal, where a hook must not wait.
+pub fn piped() -> String {
+    if std::io::stdin().is_terminal() {
+        String::new()
+    } else {
+        stdin().unwrap_or_else(|error| error.message)
     }
-    let mut bytes = Vec::new();
-    std::io::stdin()
-        .take(MOST_FILE_BYTES + 1)
-        .read_to_end(&mut bytes)
-        .doing("read", Path::new("stdin"))?;
-    if bytes.len() as u64 > MOST_FILE_BYTES {
-        return Code::Invalid.fail("the input is over 8 MiB, the most that is read");
-    }
-    Ok(encoding::decode(&bytes).text)
 }
 
 pub fn optional_text(ws: &Workspace, path: Option<&Path>) -> Result<Option<String>> {

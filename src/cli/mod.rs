@@ -60,8 +60,15 @@ fn hook_despite_usage() -> Option<args::Hook> {
 
 fn hook(global: Global, args: args::Hook) -> u8 {
     let Ok(context) = input::context(global.dir, global.dry_run) else { return 0 };
+    let agent = args.agent.unwrap_or_default();
+    let input = if ["claude", "codex", "cline"].contains(&agent.as_str()) {
+        input::piped()
+    } else {
+        String::new()
+    };
     let call = crate::hook::Call {
-        agent: args.agent.unwrap_or_default(),
+        agent,
+        input,
         event: args.event.unwrap_or_default(),
         index: input::variable("GIT_INDEX_FILE"),
     };
@@ -71,11 +78,22 @@ fn hook(global: Global, args: args::Hook) -> u8 {
     reply.code
 }
 
+fn mcp(global: Global) -> Result<()> {
+    let mut context = input::context(global.dir, global.dry_run)?;
+    context.origin.cwd = input::variable("CLAUDE_PROJECT_DIR").unwrap_or(context.origin.cwd);
+    crate::mcp::serve(context)
+}
+
 fn run(global: Global, command: Option<Command>) -> u8 {
-    if let Some(Command::Hook(args)) = command {
-        return hook(global, args);
-    }
     let out = Output { json: global.json };
+    let command = match command {
+        Some(Command::Hook(args)) => return hook(global, args),
+        Some(Command::Mcp) => {
+            return mcp(global)
+                .map_or_else(|error| Output { json: false }.fail(None, &error), |()| 0);
+        }
+        command => command,
+    };
     match input::context(global.dir, global.dry_run).and_then(Workspace::open) {
         Ok(ws) => dispatch(&ws, out, command).unwrap_or_else(|error| out.fail(Some(&ws), &error)),
         Err(error) => out.fail(None, &error),
@@ -100,14 +118,14 @@ fn dispatch(ws: &Workspace, out: Output, command: Option<Command>) -> Result<u8>
             };
             crate::watch::run(ws, &options, &mut |event| out.event(event)).map(|()| 0)
         }
-        Command::Install { targets } => {
-            out.report(ws, &ops::install::install(ws, &targets.targets)?)
+        Command::Install { targets, mcp } => {
+            out.report(ws, &ops::install::install(ws, &targets.targets, mcp)?)
         }
         Command::Uninstall(targets) => {
             out.report(ws, &ops::install::uninstall(ws, &targets.targets)?)
         }
-        // Answered in `run`, since a hook must work where the settings do not load.
-        Command::Hook(_) => Ok(0),
+        // Answered in `run`, since these must work where the settings do not load.
+        Command::Hook(_) | Command::Mcp => Ok(0),
         Command::New(args) => new(ws, out, *args),
         Command::Resume { budget, full } => {
             out.report(ws, &ops::resume::run(ws, &ops::resume::Request { budget, full })?)
@@ -131,9 +149,21 @@ fn due(ws: &Workspace, out: Output, args: args::Due) -> Result<u8> {
         debug_exchanges: args.debug_exchanges,
         irrelevant: args.irrelevant,
         segment_done: args.segment_done,
+        context_window: args.window,
         ..Facts::default()
     };
-    out.report(ws, &ops::due::run(ws, &ops::due::Request { facts, exit_code: args.exit_code })?)
+    out.report(
+        ws,
+        &ops::due::run(
+            ws,
+            &ops::due::Request {
+                facts,
+                transcript: args.transcript,
+                task: args.task,
+                exit_code: args.exit_code,
+            },
+        )?,
+    )
 }
 
 fn new(ws: &Workspace, out: Output, args: args::New) -> Result<u8> {
@@ -146,6 +176,9 @@ fn new(ws: &Workspace, out: Output, args: args::New) -> Result<u8> {
         tags: args.tag,
         agent: args.agent,
         task: args.task,
+        transcript: args.transcript,
+        tokens: args.tokens,
+        cost: args.cost,
     };
     let mut created = ops::new::run(ws, &request)?;
     if let Some(editor) = editor.filter(|_| !created.applied.dry_run) {

@@ -311,12 +311,11 @@ impl<'a> Lifter<'a> {
             // A bullet that is only `Priority 1:` is a heading for the ones after it.
             match split_bullet(bullet) {
                 (line, [])
-                    if line.text.ends_with([':', '：'])
-                        && Field::of(&line.text).is_none()
-                        && clip::weight(&line.text) < 30 =>
+                    if line.text.ends_with([':', '：']) && wording::is_grouping(&line.text) =>
                 {
                     scope = outer.under(&line.plain())
                 }
+                (line, children) if line.text.is_empty() => self.blocks(children, &scope),
                 _ => self.bullet(bullet, &scope),
             }
         }

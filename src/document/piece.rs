@@ -102,6 +102,7 @@ impl Piece {
                 piece.parts.insert(at, part);
             }
         }
+        lead.number = row.iter().map(|cell| cell.number).max().unwrap_or_default();
         piece.head = Marked::read(&lead);
         piece.head.priority = piece.head.priority.or(priority);
         piece.head.tracked |= unfinished;

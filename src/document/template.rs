@@ -20,6 +20,7 @@ impl Template {
     pub const SESSION: Self = template!("session.md");
     pub const SUMMARY: Self = template!("milestone-summary.md");
     pub const LESSONS: Self = template!("lessons-learned.md");
+    pub const TRANSCRIPT: Self = template!("transcript.md");
     pub const RULES: Self = template!("rules.md");
     pub const STORE_README: Self = template!("store-readme.md");
 }

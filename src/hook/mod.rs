@@ -1,9 +1,12 @@
 //! `hook AGENT EVENT`: what git and agents call. Only a refused commit exits with anything but 0,
 //! because agents read other codes as an order to block.
 
+mod agent;
+
 use crate::model::error::{Code, Result};
 use crate::ops::workspace::{Context, Workspace};
 use crate::ops::{failures, git_hook};
+use agent::Payload;
 use std::path::PathBuf;
 
 /// One call of a hook.
@@ -11,6 +14,8 @@ use std::path::PathBuf;
 pub struct Call {
     pub agent: String,
     pub event: String,
+    /// What an agent wrote to stdin.
+    pub input: String,
     /// `GIT_INDEX_FILE`.
     pub index: Option<PathBuf>,
 }
@@ -22,11 +27,14 @@ pub struct Reply {
     pub code: u8,
 }
 
-pub fn run(context: Context, call: &Call) -> Reply {
+pub fn run(mut context: Context, call: &Call) -> Reply {
+    let payload = Payload::parse(&call.input);
+    context.origin.cwd = payload.folder().unwrap_or(context.origin.cwd);
     // Bad settings must not switch off the check for secrets.
     let (ws, bad_settings) = Workspace::open_anyway(context);
-    let answer = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| answer(&ws, call)))
-        .unwrap_or_else(|_| Code::Io.fail("an internal error"));
+    let answer =
+        std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| answer(&ws, call, &payload)))
+            .unwrap_or_else(|_| Code::Io.fail("an internal error"));
     let (reply, error) = match answer {
         Ok(reply) => (reply, bad_settings),
         Err(error) => (Reply::default(), Some(error)),
@@ -41,7 +49,7 @@ pub fn run(context: Context, call: &Call) -> Reply {
     Reply { err: format!("{}handoff: {}\n", reply.err, failure.sentence()), ..reply }
 }
 
-fn answer(ws: &Workspace, call: &Call) -> Result<Reply> {
+fn answer(ws: &Workspace, call: &Call, payload: &Payload) -> Result<Reply> {
     match (call.agent.as_str(), call.event.as_str()) {
         ("git", "pre-commit") => {
             let faults = git_hook::before_commit(ws, call.index.as_deref());
@@ -58,6 +66,10 @@ fn answer(ws: &Workspace, call: &Call) -> Result<Reply> {
         ("git", "post-commit" | "post-merge") => Ok(Reply {
             out: git_hook::after_commit(ws)?
                 .map_or(String::new(), |line| format!("handoff: {line}\n")),
+            ..Reply::default()
+        }),
+        (agent @ ("claude" | "codex" | "cline"), event) => Ok(Reply {
+            out: agent::answer(ws, agent, event, payload)?.unwrap_or_default(),
             ..Reply::default()
         }),
         _ => Code::Usage.fail("there is no such hook; `handoff hook --help` lists them"),

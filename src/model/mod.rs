@@ -3,6 +3,7 @@
 pub mod change;
 pub mod document;
 pub mod error;
+pub mod event;
 pub mod handoff;
 pub mod item;
 pub mod name;

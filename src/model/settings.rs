@@ -18,6 +18,7 @@ pub struct Settings {
     pub brief: Brief,
     pub rules: Rules,
     pub milestone: MilestoneRules,
+    pub hooks: Hooks,
     /// More key words for each role.
     pub headings: BTreeMap<String, Vec<String>>,
 }
@@ -31,6 +32,7 @@ impl Default for Settings {
             brief: Brief::default(),
             rules: Rules::default(),
             milestone: MilestoneRules::default(),
+            hooks: Hooks::default(),
             headings: BTreeMap::new(),
         }
     }
@@ -60,11 +62,20 @@ pub struct Rules {
     pub irrelevant: f64,
     pub commits: usize,
     pub context: f64,
+    /// The context window in tokens, for agents that do not state it.
+    pub window: Option<u64>,
 }
 
 impl Default for Rules {
     fn default() -> Self {
-        Self { exchanges: 10, debugging: 5, irrelevant: 0.3, commits: 10, context: 0.7 }
+        Self {
+            exchanges: 10,
+            debugging: 5,
+            irrelevant: 0.3,
+            commits: 10,
+            context: 0.7,
+            window: None,
+        }
     }
 }
 
@@ -83,6 +94,20 @@ impl Default for MilestoneRules {
     }
 }
 
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default)]
+pub struct Hooks {
+    /// How many exchanges pass before a reminder is repeated.
+    pub remind_every: u32,
+    pub block_stop: bool,
+}
+
+impl Default for Hooks {
+    fn default() -> Self {
+        Self { remind_every: 5, block_stop: false }
+    }
+}
+
 impl Settings {
     /// The first key whose value is out of range, and what it should be.
     pub fn fault(&self) -> Option<(String, String)> {
@@ -94,6 +119,8 @@ impl Settings {
             ("rules.irrelevant", is_share(self.rules.irrelevant), share),
             ("rules.commits", self.rules.commits >= 1, "at least 1"),
             ("rules.context", is_share(self.rules.context), share),
+            ("rules.window", self.rules.window != Some(0), "at least 1"),
+            ("hooks.remind_every", self.hooks.remind_every >= 1, "at least 1"),
             ("milestone.suggest", self.milestone.suggest >= 1, "at least 1"),
             ("milestone.due", self.milestone.due >= 1, "at least 1"),
             ("dir", !self.dir.as_deref().is_some_and(paths::escapes), in_project),

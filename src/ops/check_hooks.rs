@@ -4,9 +4,12 @@ use super::install_git::{self, Folder};
 use super::workspace::Workspace;
 use crate::check::Finding;
 use crate::install::git::{self, HOOKS};
+use crate::install::{AGENTS, CLINE_EVENTS};
 use crate::store::files;
 use crate::text;
 use std::path::{Path, PathBuf};
+
+const NOT_EXECUTABLE: &str = "it is not executable; run `chmod +x` on it";
 
 /// The line on which the file at `path` calls us, and its text.
 fn call_in(path: &Path, call: &str) -> Option<(u32, String)> {
@@ -27,7 +30,28 @@ pub fn findings(ws: &Workspace) -> Vec<Finding> {
         )
     };
     let not_found = "`handoff` is not on PATH; add its folder to PATH";
-    let mut findings = Vec::new();
+    let settings =
+        AGENTS.iter().filter_map(|agent| agent.hooks).map(|path| ws.project.root.join(path));
+    let cline = [".clinerules/hooks", ".cline/hooks"]
+        .into_iter()
+        .flat_map(|folder| CLINE_EVENTS.map(|(name, _)| ws.project.root.join(folder).join(name)));
+    let of_agent = |path: PathBuf| {
+        let (line, text) = call_in(&path, "handoff hook ")?;
+        let fault = match path.extension() {
+            Some(_)
+                if serde_json::from_str::<serde_json::Value>(
+                    text.trim_start_matches('\u{feff}'),
+                )
+                .is_err() =>
+            {
+                "the file is not valid JSON; correct it"
+            }
+            None if !files::is_executable(&path) => NOT_EXECUTABLE,
+            _ => Some(not_found).filter(|_| !on_path)?,
+        };
+        Some(finding(&path, line, fault))
+    };
+    let mut findings: Vec<Finding> = settings.chain(cline).filter_map(of_agent).collect();
     let Some(repo) = &ws.project.repo else { return findings };
     let used = install_git::folder(ws).ok().map(
         |(Folder::Local(folder)
@@ -49,9 +73,7 @@ pub fn findings(ws: &Workspace) -> Vec<Finding> {
             _ if husky && !files::exists(&folder.join("_").join(hook)) => {
                 Some("husky is not set up in this work tree; run `npx husky`")
             }
-            _ if !husky && !files::is_executable(&path) => {
-                Some("it is not executable; run `chmod +x` on it")
-            }
+            _ if !husky && !files::is_executable(&path) => Some(NOT_EXECUTABLE),
             _ => (!on_path
                 && !git::fallback_in(&script)
                     .is_some_and(|program| files::is_executable(Path::new(&program))))

@@ -1,5 +1,6 @@
 //! `due`: applies the rules.
 
+use super::measure::{Measured, TranscriptView};
 use super::report::Report;
 use super::workspace::{Scope, Workspace};
 use super::{milestone_create, resume};
@@ -7,11 +8,15 @@ use crate::model::error::Result;
 use crate::model::handoff::Shelf;
 use crate::rules::{self, Backlog, Facts, Verdict};
 use serde::Serialize;
+use std::path::PathBuf;
 
 #[derive(Clone, Debug, Default)]
 pub struct Request {
     /// What the caller knows. The rest comes from git and the store.
     pub facts: Facts,
+    pub transcript: Option<PathBuf>,
+    /// What the context is weighed against; by default the latest exchanges.
+    pub task: Option<String>,
     pub exit_code: bool,
 }
 
@@ -20,6 +25,8 @@ pub struct Due {
     pub handoff: Verdict,
     pub milestone: Verdict,
     pub facts: Facts,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    transcript: Option<TranscriptView>,
     /// The id of the latest handoff, and of the oldest that waits for a milestone. A verdict is
     /// news only once for each.
     #[serde(skip)]
@@ -61,6 +68,11 @@ pub(super) fn judge(ws: &Workspace, shelf: &Shelf, mut facts: Facts) -> Due {
         if side_branch.is_none() { backlog(ws, shelf) } else { Backlog::default() }
     });
     facts.commits = commits;
+    facts.context_window = facts.context_window.or(ws
+        .settings()
+        .rules
+        .window
+        .filter(|_| facts.context_tokens.is_some()));
     Due {
         handoff: rules::handoff(&facts, &ws.settings().rules),
         milestone: backlog.verdict(&ws.settings().milestone),
@@ -68,13 +80,30 @@ pub(super) fn judge(ws: &Workspace, shelf: &Shelf, mut facts: Facts) -> Due {
             .map(|handoff| handoff.map_or(String::new(), |handoff| handoff.doc.id.clone())),
         facts,
         side_branch: side_branch.filter(|_| shelf.active().count() >= ws.settings().milestone.due),
+        transcript: None,
         exit_code: false,
     }
 }
 
 pub fn run(ws: &Workspace, request: &Request) -> Result<Due> {
     let shelf = ws.load(Scope::Recent)?;
-    Ok(Due { exit_code: request.exit_code, ..judge(ws, &shelf, request.facts.clone()) })
+    let measured = request.transcript.as_ref().map(|path| Measured::read(ws, path)).transpose()?;
+    let facts = match &measured {
+        Some(measured) => measured.facts(
+            request.facts.clone(),
+            shelf.leading(ws.side_branch().as_deref()),
+            request.task.as_deref(),
+        ),
+        None => request.facts.clone(),
+    };
+    let transcript = measured.as_ref().map(Measured::view);
+    if let Some(skipped @ 1..) = transcript.as_ref().map(|transcript| transcript.skipped) {
+        ws.warn(format!(
+            "skipped {} of the transcript: unknown, cut short or over 2 MiB",
+            crate::text::count(skipped, "record")
+        ));
+    }
+    Ok(Due { transcript, exit_code: request.exit_code, ..judge(ws, &shelf, facts) })
 }
 
 impl Due {
@@ -88,12 +117,18 @@ impl Due {
 
     fn facts_line(&self) -> String {
         let facts = &self.facts;
-        let estimate = if facts.irrelevant_is_estimate { " (an estimate)" } else { "" };
+        let estimate = facts.relevance_estimate.map_or(String::new(), |shares| {
+            format!(
+                " (an estimate from words and paths; {} most and {} moderately relevant)",
+                rules::percent(shares.most),
+                rules::percent(shares.moderately)
+            )
+        });
         let window = facts.context_window.map_or(String::new(), |window| format!(" of {window}"));
         let all = [
             ("exchanges", facts.exchanges.map(|n| n.to_string())),
             ("debugging exchanges", facts.debug_exchanges.map(|n| n.to_string())),
-            ("irrelevant context", facts.irrelevant.map(|share| rules::percent(share) + estimate)),
+            ("irrelevant context", facts.irrelevant.map(|share| rules::percent(share) + &estimate)),
             ("commits", facts.commits.map(|n| n.to_string())),
             ("context tokens", facts.context_tokens.map(|tokens| format!("{tokens}{window}"))),
         ];

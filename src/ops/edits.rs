@@ -6,7 +6,7 @@ use crate::install::block::Fault;
 use crate::model::change::{Change, ChangeSet};
 use crate::model::error::{Code, Result};
 use crate::store::files;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 #[derive(Default)]
@@ -25,12 +25,11 @@ pub struct Edits<'a> {
     pub steps: Vec<Change>,
     /// What the user has to know or do.
     pub notes: Vec<String>,
-    pub prune: Vec<PathBuf>,
 }
 
 impl<'a> Edits<'a> {
     pub fn new(ws: &'a Workspace) -> Self {
-        Self { ws, files: BTreeMap::new(), steps: Vec::new(), notes: Vec::new(), prune: Vec::new() }
+        Self { ws, files: BTreeMap::new(), steps: Vec::new(), notes: Vec::new() }
     }
 
     /// A path in the project.
@@ -85,7 +84,23 @@ impl<'a> Edits<'a> {
             (Some(old), Some(new)) if old != new => Some(Change::Replace { path, old, new }),
             _ => None,
         };
-        let changes = self.files.into_iter().filter_map(change).chain(self.steps).collect();
-        (ChangeSet { prune: self.prune, ..ChangeSet::new(what, changes) }, self.notes)
+        let changes: Vec<Change> =
+            self.files.into_iter().filter_map(change).chain(self.steps).collect();
+        // An empty `.clinerules` folder is a choice, and git's own folders are git's.
+        let root = &self.ws.project.root;
+        let removed = changes
+            .iter()
+            .filter(|change| matches!(change, Change::Remove { .. }))
+            .flat_map(|change| change.path().ancestors().skip(1));
+        let emptied: BTreeSet<&Path> = removed
+            .filter(|folder| {
+                folder.starts_with(root)
+                    && folder != root
+                    && !folder.ends_with(".clinerules")
+                    && !folder.starts_with(root.join(".git"))
+            })
+            .collect();
+        let prune = emptied.into_iter().rev().map(Path::to_owned).collect();
+        (ChangeSet { prune, ..ChangeSet::new(what, changes) }, self.notes)
     }
 }

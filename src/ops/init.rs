@@ -2,14 +2,16 @@
 
 use super::edits::Edits;
 use super::install::{self, Installed};
-use super::install_git;
 use super::workspace::Workspace;
+use super::{install_agent, install_git};
 use crate::document::template::{Template, Templates};
 use crate::document::yaml;
-use crate::install::{Target, block::HASH};
+use crate::git::Repo;
+use crate::install::{AGENTS, Target, block::HASH};
 use crate::model::error::Result;
 use crate::store::files;
 use crate::store::project::{Origin, Project, SETTINGS_FILES};
+use std::path::PathBuf;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Request {
@@ -28,18 +30,32 @@ pub fn run(ws: &Workspace, request: Request) -> Result<Installed> {
     }
     remember_store(&mut edits)?;
     let repo = ws.project.repo.as_ref();
-    let rules = repo.and_then(|repo| repo.relative(&files::real(&install::cline_rules(&edits))));
-    match repo.zip(rules).filter(|(repo, rules)| request.private && !repo.staged(std::slice::from_ref(rules)).is_empty()) {
-        Some((_, rules)) => edits.notes.push(format!("Git tracks {rules}, so it was left alone. `handoff install cline` adds the rules to it.")),
-        None => install::add(&mut edits, Target::Cline)?,
+    let cline = install::agent(Target::Cline);
+    let rules_file = cline.map(|cline| install_agent::rules_file(&edits, cline));
+    let tracked = |(repo, rules): (&Repo, &PathBuf)| {
+        repo.relative(&files::real(rules))
+            .filter(|rules| !repo.staged(std::slice::from_ref(rules)).is_empty())
+    };
+    match repo.zip(rules_file.as_ref()).filter(|_| request.private).and_then(tracked) {
+        Some(rules) => edits.notes.push(format!("Git tracks {rules}, so it was left alone. `handoff install cline` adds the rules to it.")),
+        None => cline.into_iter().try_for_each(|cline| install_agent::add_rules(&mut edits, cline))?,
     }
+    let seen: Vec<&str> = AGENTS
+        .iter()
+        .filter(|agent| agent.signs.iter().any(|sign| files::exists(&edits.at(sign))))
+        .map(|agent| agent.target.name())
+        .collect();
+    edits.notes.push(match seen[..] {
+        [] | ["cline"] => "For an agent's own hooks or rules, run `handoff install` with its name, such as claude, codex, cline or cursor.".to_owned(),
+        _ => format!("Agents seen in this project: {}. Set them up with `handoff install {}`.", seen.join(", "), seen.join(" ")),
+    });
     match repo {
         Some(_) if !request.no_hooks => install_git::install(&mut edits, request.private)?,
         None if !request.no_hooks => edits.notes.push("This is not a git repository, so there are no git hooks. After `git init`, run `handoff install git`.".to_owned()),
         _ => {}
     }
     if request.private {
-        exclude(&mut edits)?;
+        exclude(&mut edits, rules_file)?;
     }
     edits.notes.push(
         "Next: `handoff new \"title\"` writes a handoff, and `handoff resume` prints the brief."
@@ -73,12 +89,12 @@ fn remember_store(edits: &mut Edits) -> Result<()> {
 }
 
 /// Lists our files in the clone's own ignore file, which is never committed.
-fn exclude(edits: &mut Edits) -> Result<()> {
+fn exclude(edits: &mut Edits, rules_file: Option<PathBuf>) -> Result<()> {
     let ws = edits.ws;
     let Some(repo) = &ws.project.repo else { return Ok(()) };
-    let paths =
-        [ws.project.store.clone(), install::cline_rules(edits), edits.at(SETTINGS_FILES[0])];
-    let relative: Vec<String> = paths.iter().filter_map(|path| repo.relative(path)).collect();
+    let paths = [Some(ws.project.store.clone()), rules_file, Some(edits.at(SETTINGS_FILES[0]))];
+    let relative: Vec<String> =
+        paths.iter().flatten().filter_map(|path| repo.relative(path)).collect();
     if !repo.staged(&relative[..relative.len().min(1)]).is_empty() {
         ws.warn(format!(
             "git already tracks files in {}; `git rm -r --cached` them to make those private too",

@@ -1,14 +1,13 @@
 //! `install` and `uninstall`.
 
 use super::edits::Edits;
-use super::install_git;
 use super::report::{Applied, Report};
 use super::workspace::Workspace;
-use crate::document::template::Template;
-use crate::install::{Target, block::MARKDOWN};
+use super::{install_agent, install_git};
+use crate::install::{AGENTS, Agent, Target};
 use crate::model::error::Result;
 use serde::Serialize;
-use std::path::PathBuf;
+use std::collections::BTreeSet;
 
 #[derive(Serialize)]
 pub struct Installed {
@@ -18,52 +17,38 @@ pub struct Installed {
     pub notes: Vec<String>,
 }
 
-pub(super) fn cline_rules(edits: &Edits) -> PathBuf {
-    let path = edits.at(".clinerules");
-    if path.is_dir() { path.join("handoff.md") } else { path }
-}
-
-pub(super) fn add(edits: &mut Edits, target: Target) -> Result<()> {
-    match target {
-        Target::Git => install_git::install(edits, false),
-        Target::Cline => {
-            let rules = edits.ws.project.templates()?.render(Template::RULES, &[])?;
-            edits.update(&cline_rules(edits), |text| MARKDOWN.put(text, &rules).map(Some))
-        }
-    }
-}
-
-fn remove(edits: &mut Edits, target: Target) -> Result<()> {
-    match target {
-        Target::Git => install_git::uninstall(edits),
-        Target::Cline => edits
-            .update(&cline_rules(edits), |text| text.map_or(Ok(None), |text| MARKDOWN.take(text))),
-    }
+/// `None` for git.
+pub(super) fn agent(target: Target) -> Option<&'static Agent> {
+    AGENTS.iter().find(|agent| agent.target == target)
 }
 
 fn apply(
     ws: &Workspace,
     what: &str,
     targets: &[Target],
-    step: impl Fn(&mut Edits, Target) -> Result<()>,
+    step: impl Fn(&mut Edits, Option<&Agent>) -> Result<()>,
 ) -> Result<Installed> {
     let writer = ws.writer()?;
     let mut edits = Edits::new(ws);
-    targets
-        .iter()
-        .collect::<std::collections::BTreeSet<_>>()
+    BTreeSet::from_iter(targets)
         .into_iter()
-        .try_for_each(|target| step(&mut edits, *target))?;
+        .try_for_each(|target| step(&mut edits, agent(*target)))?;
     let (set, notes) = edits.finish(what);
     Ok(Installed { applied: writer.apply(set)?, notes })
 }
 
-pub fn install(ws: &Workspace, targets: &[Target]) -> Result<Installed> {
-    apply(ws, "handoff install", targets, add)
+pub fn install(ws: &Workspace, targets: &[Target], mcp: bool) -> Result<Installed> {
+    apply(ws, "handoff install", targets, |edits, agent| match agent {
+        Some(agent) => install_agent::add(edits, agent, mcp),
+        None => install_git::install(edits, false),
+    })
 }
 
 pub fn uninstall(ws: &Workspace, targets: &[Target]) -> Result<Installed> {
-    apply(ws, "handoff uninstall", targets, remove)
+    apply(ws, "handoff uninstall", targets, |edits, agent| match agent {
+        Some(agent) => install_agent::remove(edits, agent),
+        None => install_git::uninstall(edits),
+    })
 }
 
 impl Report for Installed {

@@ -1,5 +1,6 @@
 //! One file for each operation: load, decide, apply. Every front door calls these.
 
+pub mod agent_hook;
 pub mod check;
 mod check_fix;
 mod check_hooks;
@@ -10,9 +11,11 @@ pub mod failures;
 pub mod git_hook;
 pub mod init;
 pub mod install;
+mod install_agent;
 mod install_git;
 pub mod items;
 pub mod list;
+mod measure;
 pub mod milestone_create;
 pub mod milestone_undo;
 pub mod milestone_view;
@@ -23,6 +26,7 @@ mod relocate;
 pub mod report;
 pub mod resume;
 pub mod show;
+mod snapshot;
 pub mod status;
 pub mod survey;
 pub mod workspace;

@@ -1,5 +1,6 @@
 //! `new`: writes the next handoff.
 
+use super::measure::Measured;
 use super::numbers::Counter;
 use super::report::{Applied, Report};
 use super::workspace::{Scope, Workspace, new_id};
@@ -14,7 +15,9 @@ use crate::model::name::FileKind;
 use crate::store::load;
 use crate::text::{clean, paths, secrets, slug::slug};
 use jiff::Timestamp;
+use rust_decimal::Decimal;
 use serde::Serialize;
+use std::path::PathBuf;
 
 const MOST_FILES: usize = 20;
 const MOST_LISTED: usize = 10;
@@ -29,6 +32,10 @@ pub struct Request {
     pub tags: Vec<String>,
     pub agent: Option<String>,
     pub task: Option<String>,
+    /// Fills in what can be known of the session.
+    pub transcript: Option<PathBuf>,
+    pub tokens: Option<u64>,
+    pub cost: Option<Decimal>,
 }
 
 #[derive(Serialize)]
@@ -65,15 +72,19 @@ pub(super) struct Prepared {
 }
 
 pub fn run(ws: &Workspace, request: &Request) -> Result<Created> {
+    // A long transcript is read before the lock is taken.
+    let measured = request.transcript.as_ref().map(|path| Measured::read(ws, path)).transpose()?;
     let writer = ws.writer()?;
     let shelf = ws.load(Scope::All)?;
     let ledger = ws.ledger(&shelf);
-    let Prepared { handoff, change, counter } = prepare(ws, &shelf, &ledger, request)?;
+    let Prepared { handoff, change, counter } =
+        prepare(ws, &shelf, &ledger, request, measured.as_ref())?;
     let applied = writer.apply(ChangeSet::new("handoff new", vec![change]))?;
     counter.remember(ws);
     let file = ws.shown_in_store(&handoff.path);
     let advice = match request.body {
         Some(_) => review(ws, &shelf, &ledger, &handoff, &file),
+        None if !handoff.doc.draft => "That file holds what the transcript shows. Add the summary, decisions and lessons, which only you know.\n".to_owned(),
         None => "Fill in that file; it counts as a draft until then. Only Summary and Next Steps are expected.\n".to_owned(),
     };
     Ok(Created { handoff: handoff.view(), applied, file, advice })
@@ -128,6 +139,7 @@ pub(super) fn prepare(
     shelf: &Shelf,
     ledger: &Ledger,
     request: &Request,
+    measured: Option<&Measured>,
 ) -> Result<Prepared> {
     let title = secrets::mask(request.title.trim());
     if clean::one_line(&title).is_empty() || title.len() > 4000 {
@@ -142,14 +154,20 @@ pub(super) fn prepare(
     let repo = ws.project.repo.as_ref();
     let branch = repo.and_then(|repo| repo.branch());
     let previous = shelf.leading(ws.side_branch().as_deref());
+    let account = measured.map(|measured| measured.account(previous, &ws.project.root));
+    let (tokens, cost) = account.as_ref().map(|account| account.spent()).unwrap_or_default();
     let body = match &request.body {
         Some(body) => body.clone(),
         None => {
             let mut open = ledger.open(previous);
             open.retain(|entry| !closes.iter().any(|id| id == entry.item.id.as_str()));
-            let values =
-                [("title", clean::one_line(&title)), ("carried", record::carried_over(&open))];
-            ws.project.templates()?.render(Template::SESSION, &values)?
+            let mut values =
+                vec![("title", clean::one_line(&title)), ("carried", record::carried_over(&open))];
+            values.extend(account.iter().flat_map(|account| account.sections()));
+            ws.project.templates()?.render(
+                if account.is_some() { Template::TRANSCRIPT } else { Template::SESSION },
+                &values,
+            )?
         }
     };
     let mut counter = Counter::for_handoffs(ws, shelf);
@@ -168,6 +186,8 @@ pub(super) fn prepare(
             .text("task", request.task.as_deref())
             .raw("completes", request.completes)
             .list("closes", &closes)
+            .raw("tokens", request.tokens.or(tokens))
+            .text("cost", request.cost.or(cost).map(|cost| cost.to_string()).as_deref())
             .raw("blank", blank);
         front.finish() + &body
     };
@@ -175,7 +195,7 @@ pub(super) fn prepare(
     let parse = |text: &str| document::parse(&path, text.as_bytes(), &roles);
     let mut text = compose(None);
     // A project's template may hold text of its own, which would look like a written handoff.
-    if request.body.is_none() && !parse(&text).draft {
+    if request.body.is_none() && account.is_none() && !parse(&text).draft {
         text = compose(Some(document::blank_hash(&body)));
     }
     for flaw in document::hazards::secrets(&text) {

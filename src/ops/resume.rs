@@ -2,7 +2,7 @@
 
 use super::report::Report;
 use super::workspace::{Scope, Workspace};
-use crate::brief::layout::Fitted;
+use crate::brief::layout::{Fitted, Part};
 use crate::brief::{Brief, Drift};
 use crate::document::front;
 use crate::git::history::{Since, Uncommitted};
@@ -112,13 +112,15 @@ pub fn run(ws: &Workspace, request: &Request) -> Result<Resumed> {
     let shelf = shelf?;
     let lead = shelf.leading(ws.side_branch().as_deref());
     let (ledger, drift) = rayon::join(|| ws.ledger(&shelf), || drift(ws, lead?, uncommitted?));
+    let current = vec![super::snapshot::part(ws, lead)];
     let brief = match request.full {
-        true => full(ws, &shelf, &ledger),
+        true => full(ws, &shelf, &ledger, &current),
         false => Brief {
             shelf: &shelf,
             ledger: &ledger,
             lead,
             drift: drift.as_ref(),
+            current,
             now: ws.now(),
             budget,
         }
@@ -133,7 +135,7 @@ pub fn run(ws: &Workspace, request: &Request) -> Result<Resumed> {
 }
 
 /// Every milestone's two files and every active handoff, then what is open today.
-fn full(ws: &Workspace, shelf: &Shelf, ledger: &crate::ledger::Ledger) -> Fitted {
+fn full(ws: &Workspace, shelf: &Shelf, ledger: &crate::ledger::Ledger, current: &[Part]) -> Fitted {
     let mut text = "# Project record\nA record of past work, oldest first; later items override earlier ones. Close one with `handoff done ID`.\n".to_owned();
     let milestones = shelf.milestones();
     let digests =
@@ -157,5 +159,12 @@ fn full(ws: &Workspace, shelf: &Shelf, ledger: &crate::ledger::Ledger) -> Fitted
         "\n---\n# Open today\n\n{}",
         if open.is_empty() { "Nothing.\n" } else { &open }
     ));
+    for part in current.iter().filter(|part| !part.lines.is_empty()) {
+        text.extend(
+            [part.heading.clone()]
+                .into_iter()
+                .chain(part.lines.iter().map(|line| format!("{}\n", line.short))),
+        );
+    }
     Fitted { tokens: tokens::estimate(&text), text, omitted: Vec::new(), sections: Vec::new() }
 }

@@ -64,6 +64,11 @@ pub fn new_id() -> String {
     hash::document_id(RandomState::new().hash_one(std::process::id()))
 }
 
+/// Text that a user passed in, in any encoding, with its line ends kept.
+pub fn read_text(input: impl std::io::Read, name: &Path) -> Result<String> {
+    Ok(encoding::decode(&files::read_input(input, name)?).text)
+}
+
 fn slashed(path: &Path) -> String {
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
@@ -174,7 +179,7 @@ impl Workspace {
     /// The text of a file that the user named, with its line ends kept.
     pub fn read_typed(&self, path: &Path) -> Result<String> {
         let file = std::fs::File::open(self.typed(path)).doing("read", path)?;
-        Ok(encoding::decode(&files::read_input(file, path)?).text)
+        read_text(file, path)
     }
 
     fn lock_path(&self) -> PathBuf {

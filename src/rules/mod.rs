@@ -3,6 +3,7 @@
 use crate::model::handoff::Handoff;
 use crate::model::item::named_enum;
 use crate::model::settings::{MilestoneRules, Rules};
+use crate::session::relevance::Relevance;
 use crate::text;
 use serde::Serialize;
 
@@ -21,8 +22,8 @@ pub struct Facts {
     pub debug_exchanges: Option<u32>,
     /// The share of the context that is off the current task.
     pub irrelevant: Option<f64>,
-    /// Whether that share was estimated from a transcript rather than stated.
-    pub irrelevant_is_estimate: bool,
+    /// Set when that share was estimated from a transcript rather than stated.
+    pub relevance_estimate: Option<Relevance>,
     pub segment_done: bool,
     pub commits: Option<usize>,
     pub context_tokens: Option<u64>,
@@ -84,7 +85,7 @@ pub fn handoff(facts: &Facts, limits: &Rules) -> Verdict {
         .context_tokens
         .zip(facts.context_window.filter(|window| *window > 0))
         .map(|(tokens, window)| tokens as f64 / window as f64);
-    let estimated = if facts.irrelevant_is_estimate { "an estimated " } else { "" };
+    let estimated = if facts.relevance_estimate.is_some() { "an estimated " } else { "" };
     let reasons = reasons([
         (
             Rule::Exchanges,

@@ -34,7 +34,15 @@ impl StateDir {
         file.persist(&path).map(drop).map_err(|error| error.error)
     }
 
-    pub fn remove(&self, name: &str) {
-        drop(std::fs::remove_file(self.path(name)));
+    /// Removes all but the `most` newest files of a folder.
+    pub fn trim(&self, folder: &str, most: usize) {
+        let mut paths: Vec<PathBuf> = super::files::names(&self.path(folder))
+            .iter()
+            .map(|name| self.path(folder).join(name))
+            .collect();
+        paths.sort_by_cached_key(|path| {
+            std::cmp::Reverse(path.metadata().and_then(|file| file.modified()).ok())
+        });
+        paths.iter().skip(most).for_each(|path| drop(std::fs::remove_file(path)));
     }
 }

@@ -7,6 +7,7 @@ pub mod hash;
 pub mod paths;
 pub mod secrets;
 pub mod slug;
+pub mod terms;
 pub mod tokens;
 
 /// Whether `c` is from a script that is written without spaces, or is as dense as one.
@@ -87,4 +88,16 @@ pub fn opens_with(words: &str, phrases: &str) -> bool {
 /// Whether `words` is exactly one of `phrases`.
 pub fn is_one_of(words: &str, phrases: &str) -> bool {
     phrases.split('|').any(|phrase| phrase == words)
+}
+
+/// An exact amount such as `0.42` or `$0.42`.
+pub fn money(text: &str) -> Result<rust_decimal::Decimal, &'static str> {
+    let amount = rust_decimal::Decimal::from_str_exact(text.trim().trim_start_matches('$')).ok();
+    amount
+        .filter(|amount| {
+            amount.is_sign_positive()
+                && amount.scale() <= 12
+                && *amount < 1_000_000_000_000u64.into()
+        })
+        .ok_or("give an amount in dollars, such as 0.42")
 }

@@ -4,6 +4,8 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod agent_hooks;
+mod agent_install;
 mod brief;
 mod check;
 mod command_line;
@@ -17,6 +19,7 @@ mod git_hooks;
 mod ledger;
 #[cfg(unix)]
 mod limits;
+mod mcp;
 mod milestones;
 mod numbers;
 mod parsing;
@@ -24,5 +27,6 @@ mod properties;
 mod rules;
 mod rules_files;
 mod secrets;
+mod transcripts;
 #[cfg(unix)]
 mod watcher;

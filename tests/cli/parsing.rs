@@ -166,3 +166,19 @@ fn item_ids_are_frozen() {
     assert_eq!(s.json("show 4")["handoff"]["id"], "nkogvnk5");
     assert_eq!(s.id("令牌"), "bhm2gaml");
 }
+
+#[test]
+fn what_fuzzing_found() {
+    // A bullet with no text of its own, and a row with no telling cell, gave items on line 0.
+    for text in [
+        "## Done\n-\n  - Nested\n",
+        "## Done\n- - Nested\n",
+        "## Next Steps\n| Phase | Status |\n|-|-|\n| 3 | todo |\n",
+    ] {
+        let items = handoffs::parse_items("1-a.md", text.as_bytes());
+        assert!(
+            matches!(&items[..], [item] if item.line == text.lines().count() as u32),
+            "{items:?}"
+        );
+    }
+}

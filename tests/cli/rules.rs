@@ -30,6 +30,18 @@ fn stated_facts() {
 }
 
 #[test]
+fn context() {
+    let s = Sandbox::new();
+    for (tokens, due) in [(69_999, false), (70_000, true), (70_001, true)] {
+        s.write("t.jsonl", crate::transcripts::usage("a", tokens));
+        assert_eq!(
+            fired(&s, "handoff", "--transcript t.jsonl --window 100000"),
+            if due { vec!["context"] } else { vec![] }
+        );
+    }
+}
+
+#[test]
 fn the_answer_says_why_and_what_is_unknown() {
     let s = Sandbox::new();
     has(

@@ -17,7 +17,11 @@ fn init_lists_its_changes_and_can_be_run_twice() {
     );
     has(&s.out("init"), &["Nothing to change."]);
     has(&Sandbox::new().out("init"), &["create .clinerules", "not a git repository"]);
-    lacks(&Sandbox::repo().out("init --no-hooks"), &["hooks"]);
+    lacks(&Sandbox::repo().out("init --no-hooks"), &[".git/hooks"]);
+    has(
+        &s.write("CLAUDE.md", "").write(".cursor/mcp.json", "{}").out("init"),
+        &["`handoff install claude cline cursor`"],
+    );
 }
 
 #[test]

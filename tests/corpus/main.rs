@@ -6,7 +6,9 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod relevance;
 mod stores;
+mod transcripts;
 
 use std::path::PathBuf;
 

@@ -1,0 +1,57 @@
+//! Splits text into the terms that ranking compares: word stems, the parts of paths and
+//! identifiers, and pairs of CJK characters.
+
+use super::is_cjk;
+use rust_stemmers::{Algorithm, Stemmer};
+use rustc_hash::FxHashSet;
+use std::sync::LazyLock;
+
+/// Words that say nothing of a topic.
+const COMMON: &str = "a an and are as at be been but by can could did do does for from had has have how i if in into is it its me my no not of on or our should so than \
+    that the their them then there these they this to us was we were what when where which who why will with would you your about after all also any before \
+    der die das und ist ein eine mit von für den dem des zu im auf wie wird werden wurde welche nicht";
+
+pub fn is_common(word: &str) -> bool {
+    static WORDS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| COMMON.split_whitespace().collect());
+    WORDS.contains(word)
+}
+
+/// The English stem of a lower-case word; other words are left as they are.
+pub fn stem(word: &str) -> String {
+    if word.bytes().all(|byte| byte.is_ascii_lowercase()) {
+        Stemmer::create(Algorithm::English).stem(word).into_owned()
+    } else {
+        word.to_owned()
+    }
+}
+
+pub fn is_letter(c: char) -> bool {
+    c.is_alphanumeric() && !is_cjk(c)
+}
+
+/// Whether a word ends between two characters: at anything but a letter, or at a camel's hump.
+pub fn is_break(before: char, after: char) -> bool {
+    !is_letter(before) || !is_letter(after) || (!before.is_uppercase() && after.is_uppercase())
+}
+
+/// The lower-case words of `text`, then for CJK its overlapping pairs of characters.
+pub fn split(text: &str) -> Vec<String> {
+    let chars: Vec<char> = text.chars().collect();
+    let words = chars.chunk_by(|a, b| !is_break(*a, *b)).filter(|word| is_letter(word[0]));
+    let runs = chars.split(|c| !is_cjk(*c)).filter(|run| !run.is_empty());
+    let pairs = runs.flat_map(|run| run.windows(run.len().min(2)));
+    words.chain(pairs).map(|word| word.iter().flat_map(|c| c.to_lowercase()).collect()).collect()
+}
+
+/// Paths and identifiers as wholes, in lower case: `src/limit.rs`, `max_retries`, `RateLimiter`.
+pub fn compounds(text: &str) -> impl Iterator<Item = String> {
+    let tokens = text
+        .split(|c: char| !is_letter(c) && !"_./-".contains(c))
+        .map(|token| token.trim_matches(['.', '-', '/']));
+    tokens
+        .filter(|token| {
+            token.contains(char::is_alphabetic)
+                && token.chars().zip(token.chars().skip(1)).any(|(a, b)| is_break(a, b))
+        })
+        .map(str::to_lowercase)
+}

@@ -1,0 +1,68 @@
+//! The MCP server, spoken to by hand. `tests/mcp/client.py` drives it with an official client.
+
+use crate::common::{Sandbox, column, has};
+use serde_json::{Value, json};
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Child, ChildStdout, Stdio};
+
+pub struct Client(Child, BufReader<ChildStdout>);
+
+impl Client {
+    pub fn start(s: &Sandbox) -> Self {
+        let mut child =
+            s.handoff(&["mcp"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let replies = BufReader::new(child.stdout.take().unwrap());
+        let mut client = Self(child, replies);
+        let hello = client.ask("initialize", json!({ "protocolVersion": "2024-11-05", "capabilities": {}, "clientInfo": { "name": "test", "version": "1" } }));
+        assert_eq!(hello["result"]["protocolVersion"], "2024-11-05", "Cline speaks no later one");
+        client.send(json!({ "jsonrpc": "2.0", "method": "notifications/initialized" }));
+        client
+    }
+
+    fn send(&mut self, message: Value) {
+        writeln!(self.0.stdin.as_mut().unwrap(), "{message}").unwrap();
+    }
+
+    fn ask(&mut self, method: &str, params: Value) -> Value {
+        self.send(json!({ "jsonrpc": "2.0", "id": 1, "method": method, "params": params }));
+        let mut line = String::new();
+        self.1.read_line(&mut line).unwrap();
+        serde_json::from_str(&line).unwrap()
+    }
+
+    /// A tool's text, or its error's.
+    pub fn call(&mut self, tool: &str, arguments: Value) -> Result<String, String> {
+        let result =
+            self.ask("tools/call", json!({ "name": tool, "arguments": arguments }))["result"]
+                .take();
+        let text = result["content"][0]["text"].as_str().unwrap().to_owned();
+        if result["isError"] == true { Err(text) } else { Ok(text) }
+    }
+}
+
+#[test]
+fn the_tool_list_is_small() {
+    let tools = Client::start(&Sandbox::new()).ask("tools/list", json!({}));
+    let names = column(&tools["result"]["tools"], "name");
+    println!("{} bytes", tools.to_string().len());
+    assert!(names.len() <= 8 && tools.to_string().len() < 6000);
+    assert!(names.concat().bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_'));
+}
+
+#[test]
+fn faults_are_results_secrets_are_masked_and_the_server_ends_with_its_input() {
+    let s = Sandbox::new();
+    let mut client = Client::start(&s);
+    has(
+        &client.call("new", json!({ "title": "a", "body": crate::secrets::token() })).unwrap(),
+        &["handoffs/1-a.md", "warning: "],
+    );
+    has(&client.call("show", json!({ "ref": 1 })).unwrap(), &["[masked GitHub token]"]);
+    has(&client.call("new", json!({ "title": "a" })).unwrap_err(), &["`body` is required"]);
+    has(&client.call("due", json!({ "exchanges": "ten" })).unwrap_err(), &["`exchanges`"]);
+    has(&client.call("resume", json!({ "bugdet": 1 })).unwrap_err(), &["it takes budget"]);
+    assert_eq!(client.ask("tools/call", json!({ "name": "approve" }))["error"]["code"], -32602);
+    drop(client.0.stdin.take());
+    assert!(client.0.wait().unwrap().success());
+    assert_eq!(s.out("mcp"), "");
+}
