@@ -9,6 +9,7 @@
 //! ```
 
 mod brief;
+mod chain;
 mod check;
 mod cli;
 mod document;
@@ -20,6 +21,7 @@ mod mcp;
 mod milestone;
 mod model;
 mod ops;
+mod plan;
 mod rules;
 mod session;
 mod store;

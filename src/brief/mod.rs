@@ -3,9 +3,11 @@
 pub mod items;
 pub mod layout;
 
+use crate::chain::Tasks;
 use crate::ledger::{Entry, Ledger};
 use crate::model::handoff::{Handoff, Shelf};
 use crate::model::item::ItemKind;
+use crate::plan::{PlanState, view::PlanView};
 use crate::text::{self, clean, clip, dates};
 use items::Pen;
 use jiff::Timestamp;
@@ -64,6 +66,28 @@ pub fn mention(handoff: &Handoff, length: usize) -> String {
         format!("{} [{}]", clean::inert(&clip::at_most(&handoff.doc.title, 90)), handoff.label);
     clip::append(&mut line, &clean::inert(&clip::at_sentence(handoff.doc.gist(), length)), ": ");
     line
+}
+
+/// The tasks that wait for their results.
+pub fn delegated(shelf: &Shelf, tasks: &Tasks) -> Part {
+    let pending = shelf
+        .handoffs
+        .iter()
+        .rev()
+        .filter(|handoff| tasks.is_pending(handoff) && !handoff.doc.draft && !handoff.is_copy);
+    Part::new("Pending tasks", 25, "pending task", "handoff list").with(
+        pending.map(|task| format!("- {} (`handoff load {}`)", mention(task, 100), task.doc.id)),
+    )
+}
+
+/// The plans that need someone, those that wait for review first.
+pub fn plans(plans: &[PlanView]) -> Part {
+    let waiting = [PlanState::AwaitingApproval, PlanState::Approved, PlanState::Planning]
+        .into_iter()
+        .flat_map(|state| plans.iter().filter(move |plan| plan.state == state));
+    Part::new("Plans", 25, "plan", "handoff plan list").with(waiting.map(|plan| {
+        format!("- {} (`handoff plan show {}`)", clean::inert(&plan.line()), plan.slug)
+    }))
 }
 
 impl Brief<'_> {

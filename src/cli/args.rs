@@ -1,7 +1,7 @@
 //! The command line. Help, completions, the man page and the reference all come from here.
 
 use crate::install::Target;
-use crate::model::document::Completes;
+use crate::model::document::{Completes, Kind};
 use crate::model::item::ItemKind;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
@@ -135,7 +135,7 @@ pub enum Command {
         after_help = "Examples:\n  handoff drop k7f3a4qd --why \"we moved to Postgres\"\n  handoff drop --stale"
     )]
     Drop {
-        /// Item ids, or unique prefixes of them
+        /// Item ids, unique prefixes of them, or tasks to withdraw
         #[arg(value_name = "ID", value_delimiter = ',', required_unless_present = "stale")]
         ids: Vec<String>,
         /// The reason, kept in the record
@@ -157,6 +157,31 @@ pub enum Command {
         after_help = "Example:\n  handoff milestone create \"Login and sessions\""
     )]
     Milestone(MilestoneCommand),
+    /// Store a task for another agent, and print its summary and pointer
+    #[command(
+        after_help = "Example:\n  handoff spawn \"Add the limiter\" --parent latest --body-file task.md"
+    )]
+    Spawn(Spawn),
+    /// Print a task's whole context, or fail if any of it is missing
+    #[command(after_help = "Example:\n  handoff load k7f3a4qd")]
+    Load {
+        /// The task, by the id in its pointer or any other REF
+        #[arg(value_name = "REF")]
+        reference: String,
+    },
+    /// Show a chain of tasks from its root, with states, tokens and cost
+    #[command(after_help = "Example:\n  handoff chain latest --mermaid")]
+    Chain {
+        /// Any handoff in the chain
+        #[arg(value_name = "REF")]
+        reference: String,
+        /// Print a Mermaid flowchart
+        #[arg(long)]
+        mermaid: bool,
+    },
+    /// Write, review and approve plans
+    #[command(subcommand, after_help = "Example:\n  handoff plan submit plan.md")]
+    Plan(super::plan_args::PlanCommand),
     /// Say whether a handoff or a milestone is due, and why
     #[command(after_help = "Example:\n  handoff due --exchanges 12 --irrelevant 0.3")]
     Due(Due),
@@ -251,12 +276,42 @@ pub struct Ids {
 }
 
 #[derive(Args)]
+pub struct Spawn {
+    /// A few words on what is to be done
+    pub title: String,
+    /// The whole context; `-` reads stdin. Without it, a template to fill in
+    #[arg(long, value_name = "FILE")]
+    pub body_file: Option<PathBuf>,
+    /// `builder` adds questions that the agent answers before it starts
+    #[arg(long, default_value = "task", value_parser = one_of::<Kind>(&["task", "builder"]))]
+    pub kind: Kind,
+    /// The handoff that it follows from
+    #[arg(long, value_name = "REF")]
+    pub parent: Option<String>,
+    /// What the agent sees first; by default the body's own summary
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    pub summary: Option<String>,
+    /// The agent that is to do it
+    #[arg(long, value_name = "NAME")]
+    pub agent: Option<String>,
+    /// A label for the task that it belongs to
+    #[arg(long, value_name = "LABEL")]
+    pub task: Option<String>,
+}
+
+#[derive(Args)]
 pub struct New {
     /// A few words on what it is about
     pub title: String,
     /// The whole body, kept byte for byte; `-` reads stdin
     #[arg(long, value_name = "FILE")]
     pub body_file: Option<PathBuf>,
+    /// What it is; `results` reports on a task
+    #[arg(long, value_parser = one_of::<Kind>(Kind::NAMES), requires_if("results", "parent"))]
+    pub kind: Option<Kind>,
+    /// The handoff that it follows from
+    #[arg(long, value_name = "REF")]
+    pub parent: Option<String>,
     /// Earlier items that this work finished
     #[arg(long, value_name = "ID", value_delimiter = ',')]
     pub closes: Vec<String>,

@@ -3,14 +3,17 @@
 mod args;
 mod input;
 mod output;
+mod plan_args;
 
 use crate::model::document::Action;
 use crate::model::error::{Code, Result};
+use crate::ops::plan_move::Review;
 use crate::ops::{self, workspace::Workspace};
 use crate::rules::Facts;
 use args::{Command, Global, MilestoneCommand};
 use clap::Parser;
 use output::Output;
+use plan_args::PlanCommand;
 use std::time::Duration;
 
 pub fn handoff() -> u8 {
@@ -110,6 +113,30 @@ fn dispatch(ws: &Workspace, out: Output, command: Option<Command>) -> Result<u8>
             out.report(ws, &ops::init::run(ws, ops::init::Request { private, no_hooks })?)
         }
         Command::Check { fix } => out.report(ws, &ops::check::run(ws, fix)?),
+        Command::Spawn(args::Spawn { title, body_file, kind, parent, summary, agent, task }) => {
+            let body = input::optional_text(ws, body_file.as_deref())?;
+            out.report(
+                ws,
+                &ops::delegate::spawn(
+                    ws,
+                    &ops::new::Request {
+                        title,
+                        body,
+                        kind: Some(kind),
+                        parent,
+                        summary,
+                        agent,
+                        task,
+                        ..Default::default()
+                    },
+                )?,
+            )
+        }
+        Command::Load { reference } => out.report(ws, &ops::delegate::load(ws, &reference)?),
+        Command::Chain { reference, mermaid } => {
+            out.report(ws, &ops::delegate::chain(ws, &reference, mermaid)?)
+        }
+        Command::Plan(command) => plan(ws, out, command),
         Command::Due(args) => due(ws, out, args),
         Command::Watch { settle, poll } => {
             let options = crate::watch::Options {
@@ -179,6 +206,9 @@ fn new(ws: &Workspace, out: Output, args: args::New) -> Result<u8> {
         transcript: args.transcript,
         tokens: args.tokens,
         cost: args.cost,
+        kind: args.kind,
+        parent: args.parent,
+        ..Default::default()
     };
     let mut created = ops::new::run(ws, &request)?;
     if let Some(editor) = editor.filter(|_| !created.applied.dry_run) {
@@ -207,5 +237,30 @@ fn milestone_command(ws: &Workspace, out: Output, command: MilestoneCommand) -> 
         MilestoneCommand::Undo { reference, no_stage } => {
             out.report(ws, &ops::milestone_undo::run(ws, reference.as_deref(), no_stage)?)
         }
+    }
+}
+
+fn plan(ws: &Workspace, out: Output, command: PlanCommand) -> Result<u8> {
+    let review = |slug: &str, review| out.report(ws, &ops::plan_move::review(ws, slug, &review)?);
+    match command {
+        PlanCommand::New { title } => out.report(ws, &ops::plan_move::new(ws, &title)?),
+        PlanCommand::Submit { file, plan } => out.report(
+            ws,
+            &ops::plan_move::submit(
+                ws,
+                &input::text(ws, &file)?,
+                plan.as_deref(),
+                Some(file.as_path()).filter(|file| *file != "-"),
+            )?,
+        ),
+        PlanCommand::List => out.report(ws, &ops::plan_view::list(ws)?),
+        PlanCommand::Show(plan) => out.report(ws, &ops::plan_view::show(ws, &plan.slug)?),
+        PlanCommand::Diff { slug, a, b } => out.report(ws, &ops::plan_view::diff(ws, &slug, a, b)?),
+        PlanCommand::Prompt(plan) => out.report(ws, &ops::plan_view::prompt(ws, &plan.slug)?),
+        PlanCommand::Approve { slug, manual } => review(&slug, Review::Approve { manual }),
+        PlanCommand::Start(plan) => review(&plan.slug, Review::Start),
+        PlanCommand::Revise(plan) => review(&plan.slug, Review::Revise(plan.feedback)),
+        PlanCommand::Reject(plan) => review(&plan.slug, Review::Reject(plan.feedback)),
+        PlanCommand::Rollback(plan) => review(&plan.slug, Review::Rollback(plan.feedback)),
     }
 }

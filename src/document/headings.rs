@@ -10,10 +10,6 @@ use crate::model::item::ItemKind::{
 use crate::model::role::Role;
 
 pub const TABLE: &[(Role, &str)] = &[
-    (
-        Role::Answers,
-        "expected answer|answer key|model answer|erwartete antworten|参考答案|预期答案",
-    ),
     (Role::Readiness, "next phase readiness|next plan readiness|next step readiness|=readiness"),
     (
         Role::Deferred,

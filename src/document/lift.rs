@@ -55,7 +55,7 @@ pub struct Lifter<'a> {
     quotes_sources: bool,
     pub found: Vec<Found>,
     pub marks: Vec<Mark>,
-    /// Every section but the answers, with its role and whether its own heading names that.
+    /// Every section, with its role and whether its own heading names that.
     pub sections: Vec<(&'a Section, Role, bool)>,
     /// Whether a field such as `Solution:` would belong to the last item found.
     attachable: bool,
@@ -120,7 +120,6 @@ impl<'a> Lifter<'a> {
         // Under a role, a sub-heading that merely contains a key word is a topic.
         let named = self.roles.of(&heading).filter(|named| {
             named.mainly
-                || named.role == Role::Answers
                 || (outer.role.kind().is_none_or(|kind| kind == ItemKind::Reference)
                     && section.level < BOLD_LEVEL)
         });
@@ -129,7 +128,6 @@ impl<'a> Lifter<'a> {
         let named =
             named.filter(|named| !(titled && named.role == outer.role)).map(|named| named.role);
         let mut scope = match named {
-            Some(Role::Answers) => return,
             Some(role) if titled => {
                 Scope::new(role).under(marks::label(&heading).map_or("", |(_, rest)| rest))
             }
@@ -165,10 +163,7 @@ impl<'a> Lifter<'a> {
         for child in &section.children {
             if unit_role.is_some()
                 && is_part(child)
-                && self
-                    .roles
-                    .of_label(&child.heading.text)
-                    .is_none_or(|role| !role.is_work() && role != Role::Answers)
+                && self.roles.of_label(&child.heading.text).is_none_or(|role| !role.is_work())
             {
                 let at = self
                     .found

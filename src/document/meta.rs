@@ -72,7 +72,8 @@ pub fn read(doc: &mut Document, fields: &Fields) {
         plan: ours("plan"),
         tokens: typed(fields, "tokens", flaws),
         cost: line(&["cost"]),
-        action: typed(fields, "action", flaws),
+        // Plans' records have actions of their own.
+        action: fields.text("action").and_then(|action| action.parse().ok()),
         cancels: fields.strings("cancels"),
     };
     if let Some(newer) = format.filter(|format| *format > FORMAT) {

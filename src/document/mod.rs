@@ -1,5 +1,6 @@
 //! Bytes in, document out. Nothing here fails: what is wrong with a file becomes a flaw.
 
+pub mod answers;
 mod blocks;
 pub mod encoding;
 pub mod front;
@@ -10,6 +11,7 @@ mod lift;
 pub mod links;
 mod marks;
 mod meta;
+pub mod outline;
 mod piece;
 mod prescan;
 mod prose;
@@ -28,6 +30,7 @@ use crate::model::{item::ItemKind, role::Role};
 use crate::text::{self, hash, paths};
 use front::Fields;
 use prescan::Prescan;
+use std::borrow::Cow;
 
 const MOST_FRONT_MATTER_BYTES: usize = 256 << 10;
 
@@ -58,7 +61,7 @@ pub fn unreadable(path: &str, line: u32, why: &str) -> Document {
 
 /// The fingerprint that tells an untouched template from a written handoff.
 pub fn blank_hash(body: &str) -> String {
-    hash::of_text(&text::clean::one_line(body))
+    hash::of_text(&text::clean::one_line(&answers::hidden(body)))
 }
 
 /// Parses the file at `path` in the store.
@@ -68,8 +71,11 @@ pub fn parse(path: &str, bytes: &[u8], roles: &Roles) -> Document {
         return unreadable(path, 1, "it is not text; restore it from git or remove it");
     }
     // Before parsing, which would split an escape sequence at its brackets.
-    if let std::borrow::Cow::Owned(cleaned) = text::clean::printable(&text) {
+    if let Cow::Owned(cleaned) = text::clean::printable(&text) {
         text = cleaned;
+    }
+    if let Cow::Owned(hidden) = answers::hidden(&text) {
+        text = hidden;
     }
     let mut doc = Document::default();
     let body_start = front::fence(&text).map_or(0, |fence| fence.body);
@@ -128,7 +134,7 @@ pub fn parse(path: &str, bytes: &[u8], roles: &Roles) -> Document {
     doc.draft = untouched
         || (prose::is_blank(&root)
             && doc.items.is_empty()
-            && doc.summary.is_empty()
+            && (doc.summary.is_empty() || doc.kind().is_order())
             && !own_marks
             && !doc.has_flaw(FlawKind::Conflict));
     if untouched {

@@ -21,6 +21,16 @@ impl Template {
     pub const SUMMARY: Self = template!("milestone-summary.md");
     pub const LESSONS: Self = template!("lessons-learned.md");
     pub const TRANSCRIPT: Self = template!("transcript.md");
+    pub const TASK: Self = template!("task.md");
+    pub const BUILDER: Self = template!("builder.md");
+    pub const RESULTS: Self = template!("results.md");
+    pub const LOAD: Self = template!("load.md");
+    pub const PLAN: Self = template!("plan.md");
+    pub const PLAN_PROMPT: Self = template!("plan-prompt.md");
+    pub const IMPLEMENTATION: Self = template!("implementation.md");
+    pub const PLANNER: Self = template!("planner.md");
+    pub const PLANNER_CLAUDE: Self = template!("planner-claude.md");
+    pub const PLANNER_OPENCODE: Self = template!("planner-opencode.md");
     pub const RULES: Self = template!("rules.md");
     pub const STORE_README: Self = template!("store-readme.md");
 }

@@ -115,12 +115,7 @@ fn named(shelf: &Shelf, id: &str) -> Option<ItemId> {
 }
 
 fn closures_and_pins(shelf: &Shelf) -> (FxHashMap<ItemId, Vec<Closure<'_>>>, FxHashSet<ItemId>) {
-    let cancelled: FxHashSet<(&str, &str)> = shelf
-        .records
-        .iter()
-        .flat_map(|record| &record.doc.meta.cancels)
-        .filter_map(|pair| pair.split_once('@'))
-        .collect();
+    let cancelled: FxHashSet<(&str, &str)> = shelf.cancelled().collect();
     let (mut closures, mut pins) =
         (FxHashMap::<ItemId, Vec<Closure>>::default(), FxHashSet::default());
     for file in shelf.handoffs.iter().chain(&shelf.digests).chain(&shelf.records) {

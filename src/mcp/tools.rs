@@ -1,6 +1,6 @@
 //! The tools. Every word here is paid for in each session's context, so there are few of both.
 
-use crate::model::document::{Action, Completes};
+use crate::model::document::{Action, Completes, Kind};
 use crate::model::error::{Code, Result};
 use crate::model::item::ItemKind;
 use crate::ops::{self, report::Report, workspace::Workspace};
@@ -24,6 +24,13 @@ pub struct Tool {
 struct Arguments(Map<String, Value>);
 
 impl Arguments {
+    /// Text that a model may well send as a number.
+    fn reference(&self, name: &str) -> Result<Option<String>> {
+        Ok(self
+            .get::<Option<Value>>(name)?
+            .map(|value| value.as_str().map_or(value.to_string(), str::to_owned)))
+    }
+
     fn get<T: DeserializeOwned + Default>(&self, name: &str) -> Result<T> {
         let value = self.0.get(name).filter(|value| !value.is_null());
         value.map_or(Ok(T::default()), |value| {
@@ -107,9 +114,29 @@ fn new(ws: &Workspace, args: &Arguments) -> Result<String> {
         closes: args.get("closes")?,
         completes: args.get("completes")?,
         task: args.get("task")?,
+        kind: args.get("kind")?,
+        parent: args.reference("parent")?,
+        tokens: args.get("tokens")?,
+        cost: args
+            .reference("cost")?
+            .map(|cost| crate::text::money(&cost))
+            .transpose()
+            .map_err(|why| Code::Usage.error(format!("`cost`: {why}")))?,
         ..Default::default()
     };
-    told(ops::new::run(ws, &request))
+    if request.kind.is_some_and(Kind::is_order) {
+        told(ops::delegate::spawn(ws, &request))
+    } else {
+        told(ops::new::run(ws, &request))
+    }
+}
+
+fn show(ws: &Workspace, args: &Arguments) -> Result<String> {
+    match (args.reference("ref")?, args.get::<Option<String>>("plan")?) {
+        (Some(reference), None) => ops::show::for_agent(ws, &reference),
+        (None, Some(slug)) => told(ops::plan_view::prompt(ws, &slug)),
+        _ => Code::Usage.fail("give either `ref` or `plan`"),
+    }
 }
 
 fn due(ws: &Workspace, args: &Arguments) -> Result<String> {
@@ -179,7 +206,7 @@ pub const TOOLS: &[Tool] = &[
     },
     Tool {
         name: "new",
-        about: "Write a handoff for the next session.",
+        about: "Write a handoff for the next session, a task for another agent, or a task's results.",
         read_only: false,
         properties: || {
             json!({
@@ -188,6 +215,10 @@ pub const TOOLS: &[Tool] = &[
                 "closes": strings("Ids of earlier items now finished"),
                 "completes": one_of(Completes::NAMES),
                 "task": typed("string", "A label"),
+                "kind": one_of(Kind::NAMES),
+                "parent": typed("string", "The handoff it follows from; for results, the task"),
+                "tokens": typed("integer", ""),
+                "cost": typed("string", "USD"),
             })
         },
         required: &["title", "body"],
@@ -218,16 +249,24 @@ pub const TOOLS: &[Tool] = &[
     },
     Tool {
         name: "show",
-        about: "One whole handoff.",
+        about: "One whole handoff or task, or a plan with the feedback to answer.",
         read_only: true,
-        properties: || json!({ "ref": typed("string", "Number, id, item id, part of a name, or latest") }),
-        required: &["ref"],
+        properties: || json!({ "ref": typed("string", "Number, id, item id, part of a name, or latest"), "plan": typed("string", "A plan's slug") }),
+        required: &[],
+        run: show,
+    },
+    Tool {
+        name: "plan_submit",
+        about: "Submit a plan for a person to review. Every fault is named at once.",
+        read_only: false,
+        properties: || json!({ "content": typed("string", "Markdown: # Title, then (by default) ## Goal, ## Steps, ## Acceptance Criteria, ## Dependencies"), "plan": typed("string", "The slug of the plan that this revises") }),
+        required: &["content"],
         run: |ws, args| {
-            told(ops::show::run(
+            told(ops::plan_move::submit(
                 ws,
-                &args
-                    .get::<Value>("ref")
-                    .map(|value| value.as_str().map_or(value.to_string(), str::to_owned))?,
+                &args.get::<String>("content")?,
+                args.get::<Option<String>>("plan")?.as_deref(),
+                None,
             ))
         },
     },

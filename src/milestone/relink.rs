@@ -50,7 +50,9 @@ impl Moves {
 
     /// Whether `file` may need an edit.
     pub fn touches(&self, file: &Handoff) -> bool {
+        // A plan's versions never change, and the rest of its files quote them.
         file.doc.is_editable()
+            && paths::inside(crate::model::name::PLANS_FOLDER, &file.path).is_none()
             && (self.paths.contains_key(&file.path)
                 || file.doc.links.iter().any(|link| self.destination(link).is_some()))
     }

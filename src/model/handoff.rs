@@ -127,6 +127,18 @@ impl Shelf {
         self.handoffs.iter().filter(|handoff| handoff.is_active())
     }
 
+    pub fn by_id(&self, id: &str) -> Option<&Handoff> {
+        self.handoffs.iter().find(|handoff| handoff.doc.id == id && !handoff.is_copy)
+    }
+
+    /// Each closure that was taken back: the id of what it closed, and of the file that did it.
+    pub fn cancelled(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.records
+            .iter()
+            .flat_map(|record| &record.doc.meta.cancels)
+            .filter_map(|pair| pair.split_once('@'))
+    }
+
     /// The newest handoff that reports work.
     pub fn latest(&self) -> Option<&Handoff> {
         self.handoffs.iter().rfind(|handoff| handoff.is_report())

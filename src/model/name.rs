@@ -5,6 +5,7 @@ use crate::text::{self, dates, paths};
 pub const SUMMARY_FILE: &str = "0-milestone-summary.md";
 pub const LESSONS_FILE: &str = "0-lessons-learned.md";
 pub const LEDGER_FOLDER: &str = "0-ledger";
+pub const PLANS_FOLDER: &str = "0-plans";
 pub const TEMPLATES_FOLDER: &str = "0-templates";
 pub const ASIDE_FOLDER: &str = "0-set-aside";
 

@@ -18,8 +18,6 @@ pub enum Role {
     State,
     /// Advice for the next reader.
     Notes,
-    /// The answers to a builder's questions, which no derived text may hold.
-    Answers,
     /// Not even an empty checkbox here is work.
     Inert,
     /// No known purpose.

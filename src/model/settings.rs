@@ -19,6 +19,8 @@ pub struct Settings {
     pub rules: Rules,
     pub milestone: MilestoneRules,
     pub hooks: Hooks,
+    pub spawn: Spawn,
+    pub plan: Plan,
     /// More key words for each role.
     pub headings: BTreeMap<String, Vec<String>>,
 }
@@ -33,6 +35,8 @@ impl Default for Settings {
             rules: Rules::default(),
             milestone: MilestoneRules::default(),
             hooks: Hooks::default(),
+            spawn: Spawn::default(),
+            plan: Plan::default(),
             headings: BTreeMap::new(),
         }
     }
@@ -108,6 +112,35 @@ impl Default for Hooks {
     }
 }
 
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default)]
+pub struct Spawn {
+    pub summary_chars: usize,
+}
+
+impl Default for Spawn {
+    fn default() -> Self {
+        Self { summary_chars: 500 }
+    }
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default)]
+pub struct Plan {
+    /// The sections that every plan must have.
+    pub sections: Vec<String>,
+}
+
+impl Default for Plan {
+    fn default() -> Self {
+        Self {
+            sections: ["Goal", "Steps", "Acceptance Criteria", "Dependencies"]
+                .map(str::to_owned)
+                .into(),
+        }
+    }
+}
+
 impl Settings {
     /// The first key whose value is out of range, and what it should be.
     pub fn fault(&self) -> Option<(String, String)> {
@@ -121,6 +154,12 @@ impl Settings {
             ("rules.context", is_share(self.rules.context), share),
             ("rules.window", self.rules.window != Some(0), "at least 1"),
             ("hooks.remind_every", self.hooks.remind_every >= 1, "at least 1"),
+            ("spawn.summary_chars", self.spawn.summary_chars >= 1, "at least 1"),
+            (
+                "plan.sections",
+                self.plan.sections.iter().all(|name| name.contains(char::is_alphanumeric)),
+                "a list of headings",
+            ),
             ("milestone.suggest", self.milestone.suggest >= 1, "at least 1"),
             ("milestone.due", self.milestone.due >= 1, "at least 1"),
             ("dir", !self.dir.as_deref().is_some_and(paths::escapes), in_project),

@@ -2,13 +2,16 @@
 
 use super::report::{Applied, Report};
 use super::workspace::{Scope, Workspace};
-use super::{check_fix, check_hooks};
+use super::{check_fix, check_hooks, plans};
+use crate::chain::{self, Tasks, builder};
 use crate::check::identity::Clashes;
 use crate::check::{self, Finding, Severity};
 use crate::document::{encoding, hazards, links};
-use crate::model::error::Result;
+use crate::model::document::Kind;
+use crate::model::error::{Code, Result};
 use crate::model::handoff::{Handoff, Shelf};
-use crate::model::name::{ASIDE_FOLDER, TEMPLATES_FOLDER};
+use crate::model::name::{ASIDE_FOLDER, PLANS_FOLDER, TEMPLATES_FOLDER};
+use crate::plan::VIEW_FILE;
 use crate::store::files;
 use crate::text::{self, paths};
 use rayon::prelude::*;
@@ -108,6 +111,41 @@ fn links_from_outside(ws: &Workspace, shelf: &Shelf) -> Vec<Finding> {
         .collect()
 }
 
+/// Faults of tasks and plans.
+fn delegation(ws: &Workspace, shelf: &Shelf) -> Vec<Finding> {
+    let (mut findings, tasks) = (Vec::new(), Tasks::new(shelf));
+    for handoff in &shelf.handoffs {
+        let missing = if handoff.doc.kind() == Kind::Builder {
+            ws.text(handoff).map(|text| builder::missing(&text)).unwrap_or_default()
+        } else {
+            Vec::new()
+        };
+        if !missing.is_empty() {
+            findings.push(Finding::warning(
+                "missing_sections",
+                &handoff.path,
+                1,
+                format!(
+                    "this builder handoff lacks {}; add each under its heading",
+                    missing.join(", ")
+                ),
+            ));
+        }
+        let cycle =
+            chain::lineage(shelf, handoff).err().filter(|error| error.code == Code::Invalid);
+        findings.extend(
+            cycle.map(|error| Finding::error("parent_cycle", &handoff.path, 1, error.message)),
+        );
+    }
+    for plan in plans::all(ws, shelf) {
+        findings.extend(plans::faults(&plan));
+        if plans::refresh(ws, &plan, &tasks).is_ok_and(|changes| !changes.is_empty()) {
+            findings.push(Finding::warning("stale_plan_page", &plan.path(VIEW_FILE), 1, "it no longer shows the plan as it stands; `handoff check --fix` writes it again".to_owned()).fixable());
+        }
+    }
+    findings
+}
+
 pub(super) fn findings(
     ws: &Workspace,
     shelf: &Shelf,
@@ -126,10 +164,12 @@ pub(super) fn findings(
         let in_use = ![ASIDE_FOLDER, TEMPLATES_FOLDER]
             .iter()
             .any(|folder| paths::inside(folder, &file.path).is_some());
+        // A plan's links were written for wherever its draft lay, and its versions never change.
+        let in_plan = paths::inside(PLANS_FOLDER, &file.path).is_some();
         let text = ws.text(file).unwrap_or_default();
         let flaws =
             file.doc.flaws.iter().filter(|_| in_use).cloned().chain(hazards::secrets(&text));
-        let links = if in_use && !file.doc.links.is_empty() {
+        let links = if in_use && !in_plan && !file.doc.links.is_empty() {
             link_findings(ws, shelf, &file.path, &text, file.doc.is_editable())
         } else {
             Vec::new()
@@ -142,6 +182,7 @@ pub(super) fn findings(
     let (in_files, redirects): (Vec<Finding>, Vec<_>) =
         shelf.files().collect::<Vec<_>>().par_iter().flat_map_iter(inspect).unzip();
     findings.extend(in_files);
+    findings.extend(delegation(ws, shelf));
     findings.extend(links_from_outside(ws, shelf));
     findings.extend(check_hooks::findings(ws));
     findings.sort_by_cached_key(|finding| {

@@ -3,7 +3,8 @@
 use super::numbers::Counter;
 use super::report::Applied;
 use super::workspace::{Workspace, Writer, new_id};
-use super::{milestone_undo, relocate};
+use super::{milestone_undo, plans, relocate};
+use crate::chain::Tasks;
 use crate::check::identity::Clashes;
 use crate::document::{encoding, front};
 use crate::ledger::record::Record;
@@ -154,6 +155,10 @@ pub fn apply(
     }
     set.changes.extend(keep_closures(ws, shelf, clashes));
     relocate::stage(ws, &mut set)?;
+    let tasks = Tasks::new(shelf);
+    for plan in plans::all(ws, shelf) {
+        set.changes.extend(plans::refresh(ws, &plan, &tasks)?);
+    }
     let applied = writer.apply(set)?;
     if !clashes.renumber.is_empty() {
         handoffs.remember(ws);

@@ -124,6 +124,22 @@ pub fn add_cline_hooks(edits: &mut Edits) -> Result<()> {
     Ok(())
 }
 
+/// The path and text of the agent's planner, which can read and submit a plan and nothing else.
+fn planner(edits: &Edits, target: Target) -> Result<Option<(PathBuf, String)>> {
+    let (folder, template) = match target {
+        Target::Claude => (".claude/agents", Template::PLANNER_CLAUDE),
+        Target::Opencode => (".opencode/agents", Template::PLANNER_OPENCODE),
+        _ => return Ok(None),
+    };
+    let templates = edits.ws.project.templates()?;
+    let brief = templates
+        .render(Template::PLANNER, &[("sections", edits.ws.settings().plan.sections.join("\n"))])?;
+    Ok(Some((
+        edits.at(folder).join("handoff-planner.md"),
+        templates.render(template, &[("brief", brief)])?,
+    )))
+}
+
 pub fn add(edits: &mut Edits, agent: &Agent, mcp: bool) -> Result<()> {
     add_rules(edits, agent)?;
     if let Some(path) = agent.hooks {
@@ -136,8 +152,12 @@ pub fn add(edits: &mut Edits, agent: &Agent, mcp: bool) -> Result<()> {
         }
         _ => {}
     }
+    if let Some((path, text)) = planner(edits, agent.target)? {
+        edits.update(&path, |old| Ok(Some(old.map_or(text, str::to_owned))))?;
+    }
     match agent.mcp {
-        _ if !mcp => {}
+        // OpenCode's planner submits through the server, and cannot bring its own.
+        _ if !mcp && agent.target != Target::Opencode => {}
         Registry::Json(path, key) => {
             extend_settings(edits, path, |settings| settings.add_server(key))?
         }
@@ -185,6 +205,9 @@ pub fn remove(edits: &mut Edits, agent: &Agent) -> Result<()> {
         [".clinerules/hooks", ".cline/hooks"]
             .iter()
             .try_for_each(|folder| remove_own(edits, &edits.at(folder).join(&name), &script))?;
+    }
+    if let Some((path, text)) = planner(edits, agent.target)? {
+        remove_own(edits, &path, &text)?;
     }
     match agent.mcp {
         Registry::Json(path, key) => {

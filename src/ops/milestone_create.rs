@@ -4,6 +4,7 @@ use super::milestone_view::MilestoneView;
 use super::report::{Applied, Report};
 use super::workspace::{Scope, Workspace, Writer, new_id};
 use super::{failures, numbers::Counter, relocate};
+use crate::chain::Tasks;
 use crate::milestone::manifest::{self, Heading, Source};
 use crate::milestone::{digest::Digest, relink::Moves, select};
 use crate::model::change::Change;
@@ -33,12 +34,15 @@ pub struct Closed {
 /// Why an active handoff cannot move, if it cannot.
 pub(super) fn stays<'a>(
     ws: &'a Workspace,
-    _shelf: &'a Shelf,
+    shelf: &'a Shelf,
 ) -> impl Fn(&Handoff) -> Option<&'static str> {
+    let tasks = Tasks::new(shelf);
     move |handoff| {
         let path = ws.project.path(&handoff.path);
         if handoff.doc.draft {
             Some("a draft with nothing filled in")
+        } else if tasks.is_pending(handoff) {
+            Some("a task that waits for its results")
         } else {
             // A relative link would break, and a pipe is nobody's handoff.
             (files::is_link(&path) || (files::exists(&path) && !path.is_file()))

@@ -2,11 +2,10 @@
 
 use super::report::Report;
 use super::workspace::{Scope, Workspace};
-use crate::document::front;
 use crate::ledger::refs;
 use crate::model::error::Result;
 use crate::model::handoff::{Handoff, HandoffView, Milestone};
-use crate::text::{self, secrets};
+use crate::text;
 use serde::Serialize;
 
 /// A milestone as `--json` shows it.
@@ -78,10 +77,7 @@ pub struct ShownMilestone {
 pub fn show(ws: &Workspace, reference: Option<&str>) -> Result<ShownMilestone> {
     let shelf = ws.load(Scope::All)?;
     let milestone = refs::milestone(&shelf, reference.unwrap_or("latest"))?;
-    let body = |file: Option<&Handoff>| {
-        file.map(|file| Ok(secrets::mask(front::body(&ws.text(file)?).trim()).into_owned()))
-            .transpose()
-    };
+    let body = |file: Option<&Handoff>| file.map(|file| ws.body(file)).transpose();
     Ok(ShownMilestone {
         summary: body(milestone.summary)?,
         lessons: body(milestone.lessons)?,

@@ -1,11 +1,12 @@
 //! `new`: writes the next handoff.
 
 use super::measure::Measured;
-use super::numbers::Counter;
 use super::report::{Applied, Report};
 use super::workspace::{Scope, Workspace, new_id};
+use super::{numbers::Counter, plans};
+use crate::chain::{TaskState, Tasks, builder};
 use crate::document::{self, Roles, template::Template, yaml};
-use crate::ledger::{Entry, Ledger, record};
+use crate::ledger::{Entry, Ledger, record, refs};
 use crate::model::change::{Change, ChangeSet};
 use crate::model::document::{Completes, Kind};
 use crate::model::error::{Code, Result};
@@ -13,7 +14,7 @@ use crate::model::handoff::{Handoff, HandoffView, Shelf};
 use crate::model::item::ItemKind;
 use crate::model::name::FileKind;
 use crate::store::load;
-use crate::text::{clean, paths, secrets, slug::slug};
+use crate::text::{clean, clip, paths, secrets, slug::slug};
 use jiff::Timestamp;
 use rust_decimal::Decimal;
 use serde::Serialize;
@@ -27,6 +28,13 @@ pub struct Request {
     pub title: String,
     /// Without one, the handoff is a draft made from the template.
     pub body: Option<String>,
+    /// A session unless given.
+    pub kind: Option<Kind>,
+    /// A REF.
+    pub parent: Option<String>,
+    pub plan: Option<String>,
+    /// For a task: what its agent sees before it loads the rest.
+    pub summary: Option<String>,
     pub closes: Vec<String>,
     pub completes: Option<Completes>,
     pub tags: Vec<String>,
@@ -46,6 +54,8 @@ pub struct Created {
     /// The path from the current folder.
     #[serde(skip)]
     pub file: String,
+    #[serde(skip)]
+    pub gist: String,
     #[serde(skip)]
     pub advice: String,
 }
@@ -79,7 +89,22 @@ pub fn run(ws: &Workspace, request: &Request) -> Result<Created> {
     let ledger = ws.ledger(&shelf);
     let Prepared { handoff, change, counter } =
         prepare(ws, &shelf, &ledger, request, measured.as_ref())?;
-    let applied = writer.apply(ChangeSet::new("handoff new", vec![change]))?;
+    let mut changes = vec![change];
+    if let Some(task) = handoff
+        .doc
+        .meta
+        .parent
+        .as_deref()
+        .filter(|_| handoff.doc.kind() == Kind::Results && !handoff.doc.draft)
+    {
+        changes.extend(plans::refresh_for(
+            ws,
+            &shelf,
+            &[task],
+            &Tasks::new(&shelf).with(task, TaskState::Done),
+        )?);
+    }
+    let applied = writer.apply(ChangeSet::new("handoff new", changes))?;
     counter.remember(ws);
     let file = ws.shown_in_store(&handoff.path);
     let advice = match request.body {
@@ -87,7 +112,13 @@ pub fn run(ws: &Workspace, request: &Request) -> Result<Created> {
         None if !handoff.doc.draft => "That file holds what the transcript shows. Add the summary, decisions and lessons, which only you know.\n".to_owned(),
         None => "Fill in that file; it counts as a draft until then. Only Summary and Next Steps are expected.\n".to_owned(),
     };
-    Ok(Created { handoff: handoff.view(), applied, file, advice })
+    Ok(Created {
+        handoff: handoff.view(),
+        applied,
+        file,
+        gist: handoff.doc.gist().to_owned(),
+        advice,
+    })
 }
 
 /// The ids of the work that `ids` name.
@@ -100,6 +131,40 @@ fn closing(ledger: &Ledger, ids: &[String]) -> Result<Vec<String>> {
         )),
     };
     ids.iter().map(whole).collect()
+}
+
+/// The id of the parent. Results need one, and it has to be a task.
+fn parent(ws: &Workspace, shelf: &Shelf, request: &Request) -> Result<Option<String>> {
+    let parent =
+        request.parent.as_ref().map(|reference| refs::handoff(shelf, reference)).transpose()?;
+    match (request.kind, parent, parent.and_then(|parent| Tasks::new(shelf).state(parent))) {
+        (Some(Kind::Results), None, _) => {
+            return Code::Usage.fail("results need --parent, the task that they report on");
+        }
+        (Some(Kind::Results), Some(parent), None) => {
+            return Code::Invalid.fail(format!(
+                "{} is not a task, so it has no results; `handoff list` marks the tasks",
+                parent.path
+            ));
+        }
+        (_, Some(parent), Some(TaskState::Withdrawn)) => {
+            ws.warn(format!("the task {} was withdrawn", parent.path))
+        }
+        _ => {}
+    }
+    Ok(parent.map(|parent| parent.doc.id.clone()))
+}
+
+/// The stated summary, cut to the length that `spawn` allows.
+fn summary(ws: &Workspace, request: &Request) -> Option<String> {
+    let (stated, most) = (
+        clean::one_line(&secrets::mask(request.summary.as_ref()?)),
+        ws.settings().spawn.summary_chars,
+    );
+    if stated.chars().count() > most {
+        ws.warn(format!("the summary was cut to {most} characters; the rest belongs in the body"));
+    }
+    Some(clip::at_most(&stated, most))
 }
 
 /// Whole seconds, unless that would not put it after the newest handoff.
@@ -151,6 +216,8 @@ pub(super) fn prepare(
         );
     }
     let closes = closing(ledger, &request.closes)?;
+    let (kind, parent, summary) =
+        (request.kind.unwrap_or(Kind::Session), parent(ws, shelf, request)?, summary(ws, request));
     let repo = ws.project.repo.as_ref();
     let branch = repo.and_then(|repo| repo.branch());
     let previous = shelf.leading(ws.side_branch().as_deref());
@@ -164,10 +231,14 @@ pub(super) fn prepare(
             let mut values =
                 vec![("title", clean::one_line(&title)), ("carried", record::carried_over(&open))];
             values.extend(account.iter().flat_map(|account| account.sections()));
-            ws.project.templates()?.render(
-                if account.is_some() { Template::TRANSCRIPT } else { Template::SESSION },
-                &values,
-            )?
+            let template = match kind {
+                _ if account.is_some() => Template::TRANSCRIPT,
+                Kind::Session => Template::SESSION,
+                Kind::Task => Template::TASK,
+                Kind::Builder => Template::BUILDER,
+                Kind::Results => Template::RESULTS,
+            };
+            ws.project.templates()?.render(template, &values)?
         }
     };
     let mut counter = Counter::for_handoffs(ws, shelf);
@@ -176,7 +247,10 @@ pub(super) fn prepare(
         (new_id(), ws.now(), changed_files(ws, previous), repo.and_then(|repo| repo.head()));
     let compose = |blank: Option<String>| {
         let front = yaml::Writer::new(&id, Some(&title), creation_time(now, shelf))
-            .raw("kind", Some(Kind::Session))
+            .raw("kind", Some(kind))
+            .text("parent", parent.as_deref())
+            .text("plan", request.plan.as_deref())
+            .text("summary", summary.as_deref())
             .text("branch", branch.as_deref())
             .text("commit", commit.as_deref())
             .list("files", &files[..files.len().min(MOST_FILES)])
@@ -201,6 +275,16 @@ pub(super) fn prepare(
     for flaw in document::hazards::secrets(&text) {
         ws.warn(format!("{}:{}: {}", ws.shown_in_store(&path), flaw.line, flaw.message));
     }
+    if let Some(missing @ [_, ..]) = (kind == Kind::Builder && request.body.is_some())
+        .then(|| builder::missing(&body.replace("\r\n", "\n")))
+        .as_deref()
+    {
+        ws.warn(format!(
+            "{} lacks these sections: {}",
+            ws.shown_in_store(&path),
+            missing.join(", ")
+        ));
+    }
     let handoff = load::handoff(path.clone(), FileKind::Handoff, parse(&text), now);
     Ok(Prepared { change: Change::create(ws.project.path(&path), text), handoff, counter })
 }
@@ -209,10 +293,13 @@ pub(super) fn prepare(
 fn review(ws: &Workspace, shelf: &Shelf, ledger: &Ledger, handoff: &Handoff, file: &str) -> String {
     let doc = &handoff.doc;
     doc.flaws.iter().for_each(|flaw| ws.warn(format!("{file}:{}: {}", flaw.line, flaw.message)));
+    if doc.kind().is_order() {
+        return String::new();
+    }
     if doc.summary.is_empty() {
         ws.warn(format!("{file} has no summary; add a few sentences under `## Summary`"));
     }
-    if !doc.items.iter().any(|item| item.kind == ItemKind::Next) {
+    if doc.kind() == Kind::Session && !doc.items.iter().any(|item| item.kind == ItemKind::Next) {
         ws.warn(format!("{file} has no next step; list what comes next under `## Next Steps`"));
     }
     let settled = |entry: &Entry| {

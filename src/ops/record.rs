@@ -1,12 +1,15 @@
 //! `done`, `drop`, `reopen` and `pin`: each call writes one record.
 
 use super::items::ItemView;
+use super::plans;
 use super::report::{Applied, Report};
 use super::workspace::{Scope, Workspace, new_id};
-use crate::ledger::{Entry, Ledger, record::Record};
+use crate::chain::{TaskState, Tasks};
+use crate::ledger::{Entry, Ledger, record::Record, refs};
 use crate::model::change::{Change, ChangeSet};
 use crate::model::document::Action;
 use crate::model::error::{Code, Result};
+use crate::model::handoff::{Handoff, HandoffView};
 use crate::model::item::State;
 use crate::text::{self, clip};
 use serde::Serialize;
@@ -27,6 +30,8 @@ pub struct Recorded {
     action: Action,
     /// As they stand afterwards.
     items: Vec<ItemView>,
+    /// The tasks that were withdrawn or taken up again.
+    tasks: Vec<HandoffView>,
     #[serde(flatten)]
     applied: Applied,
 }
@@ -54,6 +59,21 @@ fn after(action: Action, entry: &Entry) -> Result<Option<ItemView>> {
     Ok(Some(ItemView { state, stale: false, ..view }))
 }
 
+/// Whether `action` changes where `task` stands.
+fn changes_task(ws: &Workspace, action: Action, task: &Handoff, tasks: &Tasks) -> Result<bool> {
+    match (action, tasks.state_of(&task.doc.id)) {
+        (Action::Drop, TaskState::Pending) | (Action::Reopen, TaskState::Withdrawn) => Ok(true),
+        (Action::Drop | Action::Reopen, state) => {
+            ws.warn(format!("the task {} is already {state}", task.path));
+            Ok(false)
+        }
+        _ => Code::Invalid.fail(format!(
+            "{} is a task; it is finished by `handoff new TITLE --kind results --parent {}`",
+            task.path, task.doc.id
+        )),
+    }
+}
+
 fn warn_of_later_twin(ws: &Workspace, ledger: &Ledger, entry: &Entry, chosen: &[&Entry]) {
     let later = ledger
         .twins_since(entry)
@@ -71,8 +91,19 @@ pub fn run(ws: &Workspace, request: &Request) -> Result<Recorded> {
     let shelf = ws.load(Scope::All)?;
     let ledger = ws.ledger(&shelf);
     let action = request.action;
-    let mut chosen: Vec<&Entry> =
-        request.ids.iter().map(|id| ledger.find(id)).collect::<Result<_>>()?;
+    let mut tasks = Tasks::new(&shelf);
+    let (mut chosen, mut orders) = (Vec::new(), Vec::new());
+    for id in &request.ids {
+        // A task's number may be the start of an item's id too, and is what `list` shows.
+        let task = refs::handoff(&shelf, id).ok().filter(|handoff| handoff.doc.kind().is_order());
+        match (ledger.find(id), task) {
+            (Ok(entry), task) if task.is_none_or(|task| task.label != *id) => chosen.push(entry),
+            (_, Some(task)) => {
+                orders.extend(changes_task(ws, action, task, &tasks)?.then_some(task))
+            }
+            (found, None) => chosen.push(found?),
+        }
+    }
     chosen.extend(
         ledger.entries.iter().filter(|entry| request.stale && entry.stale && entry.is_open()),
     );
@@ -96,15 +127,30 @@ pub fn run(ws: &Workspace, request: &Request) -> Result<Recorded> {
             _ => {}
         }
     }
-    let targets =
+    let mut targets: Vec<_> =
         items.iter().map(|item| (item.id.clone(), clip::at_sentence(&item.text, 400))).collect();
+    for task in &orders {
+        targets.push((task.doc.id.clone(), format!("The task {}", task.doc.title)));
+        cancels.extend(tasks.withdrawals_of(task));
+        tasks = tasks.with(
+            &task.doc.id,
+            if action == Action::Drop { TaskState::Withdrawn } else { TaskState::Pending },
+        );
+    }
     let why = request.why.as_deref().or(request.stale.then_some("stale"));
     let record = Record { id: new_id(), time: ws.now(), action, why, targets, cancels };
-    let change =
-        (!items.is_empty()).then(|| Change::create(ws.project.path(&record.path()), record.text()));
-    let applied =
-        writer.apply(ChangeSet::new(format!("handoff {action}"), change.into_iter().collect()))?;
-    Ok(Recorded { action, items, applied })
+    let mut changes = plans::refresh_for(
+        ws,
+        &shelf,
+        &orders.iter().map(|task| task.doc.id.as_str()).collect::<Vec<_>>(),
+        &tasks,
+    )?;
+    changes.extend(
+        (!record.targets.is_empty())
+            .then(|| Change::create(ws.project.path(&record.path()), record.text())),
+    );
+    let applied = writer.apply(ChangeSet::new(format!("handoff {action}"), changes))?;
+    Ok(Recorded { action, items, tasks: orders.iter().map(|task| task.view()).collect(), applied })
 }
 
 impl Report for Recorded {
@@ -122,8 +168,12 @@ impl Report for Recorded {
             .take(most)
             .map(|item| format!("{verb} {}: {}\n", item.id, clip::at_sentence(&item.text, 120)))
             .collect();
+        let lines = self
+            .tasks
+            .iter()
+            .fold(lines, |lines, task| format!("{lines}{verb} task {}: {}\n", task.id, task.title));
         match self.items.len() {
-            0 => "Nothing to change.\n".to_owned(),
+            0 if self.tasks.is_empty() => "Nothing to change.\n".to_owned(),
             all if all > most => format!("{lines}{verb} {} in all.\n", text::count(all, "item")),
             _ => lines,
         }

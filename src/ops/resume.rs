@@ -4,13 +4,13 @@ use super::report::Report;
 use super::workspace::{Scope, Workspace};
 use crate::brief::layout::{Fitted, Part};
 use crate::brief::{Brief, Drift};
-use crate::document::front;
+use crate::chain::Tasks;
 use crate::git::history::{Since, Uncommitted};
 use crate::model::error::{Code, Result};
 use crate::model::handoff::{Handoff, HandoffView, Shelf};
 use crate::model::settings::LEAST_BUDGET;
 use crate::store::files;
-use crate::text::{paths, secrets, tokens};
+use crate::text::{paths, tokens};
 use serde::Serialize;
 
 #[derive(Clone, Debug, Default)]
@@ -106,13 +106,24 @@ pub(super) fn drift(
     })
 }
 
+/// What is going on outside the ledger: a compacted session, delegated tasks and plans.
+pub(super) fn current(ws: &Workspace, shelf: &Shelf, lead: Option<&Handoff>) -> Vec<Part> {
+    let tasks = Tasks::new(shelf);
+    let plans: Vec<_> = super::plans::all(ws, shelf).iter().map(|plan| plan.view(&tasks)).collect();
+    vec![
+        super::snapshot::part(ws, lead),
+        crate::brief::delegated(shelf, &tasks),
+        crate::brief::plans(&plans),
+    ]
+}
+
 pub fn run(ws: &Workspace, request: &Request) -> Result<Resumed> {
     let budget = budget(ws, request.budget)?;
     let (shelf, uncommitted) = rayon::join(|| ws.load(Scope::All), || uncommitted(ws));
     let shelf = shelf?;
     let lead = shelf.leading(ws.side_branch().as_deref());
     let (ledger, drift) = rayon::join(|| ws.ledger(&shelf), || drift(ws, lead?, uncommitted?));
-    let current = vec![super::snapshot::part(ws, lead)];
+    let current = current(ws, &shelf, lead);
     let brief = match request.full {
         true => full(ws, &shelf, &ledger, &current),
         false => Brief {
@@ -144,12 +155,8 @@ fn full(ws: &Workspace, shelf: &Shelf, ledger: &crate::ledger::Ledger, current: 
         digests.chain(shelf.active().filter(|handoff| !handoff.doc.draft && !handoff.is_copy))
     {
         // The load has warned of a file that cannot be read.
-        if let Ok(source) = ws.text(file) {
-            text.push_str(&format!(
-                "\n---\nFile: {}\n\n{}\n",
-                file.path,
-                secrets::mask(front::body(&source).trim())
-            ));
+        if let Ok(body) = ws.body(file) {
+            text.push_str(&format!("\n---\nFile: {}\n\n{}\n", file.path, body));
         }
     }
     let pen = crate::brief::items::Pen { budget: usize::MAX };

@@ -10,7 +10,7 @@ use serde::Serialize;
 #[derive(Serialize)]
 pub struct Shown {
     handoff: HandoffView,
-    pub text: String,
+    text: String,
     #[serde(skip)]
     advice: String,
 }
@@ -36,6 +36,15 @@ pub fn run(ws: &Workspace, reference: &str) -> Result<Shown> {
         found => (found?, String::new()),
     };
     Ok(Shown { handoff: handoff.view(), text: ws.text(handoff)?, advice })
+}
+
+/// A handoff as an agent may see it: a task as `load` gives it, and never the expected answers.
+pub fn for_agent(ws: &Workspace, reference: &str) -> Result<String> {
+    let shown = run(ws, reference)?;
+    match shown.handoff.kind.is_order() {
+        true => super::delegate::load(ws, &shown.handoff.path).map(|loaded| loaded.text()),
+        false => Ok(crate::document::answers::hidden(&shown.text).trim_end().to_owned() + "\n"),
+    }
 }
 
 impl Report for Shown {

@@ -1,7 +1,7 @@
 //! A project opened for one request: the way in to reading it and to changing it.
 
 use super::report::{Applied, Changed};
-use crate::document::encoding;
+use crate::document::{answers, encoding, front};
 use crate::ledger::Ledger;
 use crate::model::change::ChangeSet;
 use crate::model::error::{Code, Doing, Error, Result};
@@ -9,7 +9,7 @@ use crate::model::handoff::{Handoff, Shelf};
 use crate::model::settings::Settings;
 use crate::store::journal::{Before, Journal, Overlay, Phase};
 use crate::store::{files, load, lock::Lock, project::Project, transaction};
-use crate::text::{hash, paths};
+use crate::text::{hash, paths, secrets};
 use jiff::Timestamp;
 use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
@@ -279,6 +279,11 @@ impl Workspace {
 
     pub(super) fn text(&self, file: &Handoff) -> Result<String> {
         Ok(encoding::text_of(&self.bytes(file)?))
+    }
+
+    /// A file's body as derived text may quote it: no front-matter, expected answers or secrets.
+    pub(super) fn body(&self, file: &Handoff) -> Result<String> {
+        Ok(secrets::mask(answers::hidden(front::body(&self.text(file)?)).trim()).into_owned())
     }
 
     /// The current branch, unless it is the default one.

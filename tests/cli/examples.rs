@@ -33,3 +33,23 @@ fn the_sample_store_reads_cleanly() {
         "its summaries are as the tool made them"
     );
 }
+
+#[test]
+fn the_delegation_example_runs() {
+    has(
+        &script("delegation.sh"),
+        &["Your task: Add the limiter", "## Pending tasks", "Total: tokens 61000, cost $0.30"],
+    );
+}
+
+#[test]
+fn the_plan_example_runs() {
+    has(
+        &script("plans.sh"),
+        &[
+            "Say what happens in a burst",
+            "+- A burst of 20",
+            "Rate limits (rate-limits): done, version 2",
+        ],
+    );
+}

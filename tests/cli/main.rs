@@ -13,6 +13,7 @@ mod compatibility;
 mod concurrency;
 #[cfg(all(unix, debug_assertions))]
 mod crashes;
+mod delegation;
 mod examples;
 mod files;
 mod git_hooks;
@@ -23,6 +24,7 @@ mod mcp;
 mod milestones;
 mod numbers;
 mod parsing;
+mod plans;
 mod properties;
 mod rules;
 mod rules_files;

@@ -142,3 +142,19 @@ fn at_least_95_percent_of_bullets_become_items_of_the_right_kind() {
     println!("all: {right} of {all}");
     assert!(all > 1000 && right * 100 >= all * 95);
 }
+
+#[test]
+fn a_real_builder_handoff_is_complete_and_keeps_its_answers_to_itself() {
+    let s = Sandbox::new();
+    let spawned = s
+        .run(&format!(
+            "spawn Caller --kind builder --body-file \"{}\"",
+            crate::samples("sources/builder-handoff.md").display()
+        ))
+        .ok();
+    has(&spawned.out, &["Complete the H-29 consolidation loop"]);
+    assert_eq!(s.findings(), [""; 0]);
+    let (prompt, answer) = (s.out("load 1"), "It returns empty. No overlay written.");
+    has(&prompt, &["What SINGLE package", "wait for approval"]);
+    assert!(!prompt.contains(answer) && s.out("show 1").contains(answer));
+}

@@ -1,0 +1,118 @@
+//! `spawn`, `load` and `chain`.
+
+use super::new::{self, Created};
+use super::report::Report;
+use super::workspace::{Scope, Workspace};
+use crate::brief;
+use crate::chain::{self, TaskState, Tasks, tree::Tree};
+use crate::document::template::Template;
+use crate::ledger::refs;
+use crate::model::document::Kind;
+use crate::model::error::Result;
+use crate::model::handoff::HandoffView;
+use crate::text::clip;
+use serde::Serialize;
+
+#[derive(Serialize)]
+pub struct Spawned {
+    #[serde(flatten)]
+    created: Created,
+    summary: String,
+    /// The command that gives the child its context.
+    pointer: String,
+}
+
+pub fn spawn(ws: &Workspace, request: &new::Request) -> Result<Spawned> {
+    let created = new::run(ws, request)?;
+    let gist = if created.gist.is_empty() { &created.handoff.title } else { &created.gist };
+    Ok(Spawned {
+        summary: clip::at_most(gist, ws.settings().spawn.summary_chars),
+        pointer: format!("handoff load {}", created.handoff.id),
+        created,
+    })
+}
+
+impl Report for Spawned {
+    fn text(&self) -> String {
+        format!("{}\n\nFor the full context, run: {}\n", self.summary, self.pointer)
+    }
+
+    fn advice(&self) -> String {
+        match (self.created.applied.dry_run, self.created.handoff.draft) {
+            (true, _) => self.created.advice(),
+            (_, true) => format!("Fill in {} before you pass this on.\n", self.created.file),
+            _ => format!(
+                "Stored as {}. Pass the lines above to the other agent.\n",
+                self.created.file
+            ),
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub struct Loaded {
+    handoff: HandoffView,
+    /// From the root down.
+    ancestors: Vec<HandoffView>,
+    text: String,
+}
+
+pub fn load(ws: &Workspace, reference: &str) -> Result<Loaded> {
+    let shelf = ws.load(Scope::All)?;
+    let handoff = refs::handoff(&shelf, reference)?;
+    let mut lineage = chain::lineage(&shelf, handoff)?;
+    chain::check_whole(&lineage)?;
+    lineage.pop();
+    let state = Tasks::new(&shelf).state(handoff);
+    if let Some(state) = state.filter(|state| *state != TaskState::Pending) {
+        ws.warn(format!(
+            "this task is {state}; see `handoff chain {}` before you work on it",
+            handoff.doc.id
+        ));
+    }
+    let ancestors = lineage.iter().map(|ancestor| {
+        format!("- {}\n", brief::mention(ancestor, ws.settings().spawn.summary_chars))
+    });
+    let flag = |set: bool| if set { "yes" } else { "" }.to_owned();
+    let values = [
+        ("id", handoff.doc.id.clone()),
+        ("title", handoff.doc.title.clone()),
+        ("ancestors", ancestors.collect()),
+        ("context", ws.body(handoff)?),
+        ("builder", flag(handoff.doc.kind() == Kind::Builder)),
+        ("task", flag(state.is_some())),
+    ];
+    let text = ws.project.templates()?.render(Template::LOAD, &values)?;
+    Ok(Loaded {
+        handoff: handoff.view(),
+        ancestors: lineage.iter().map(|ancestor| ancestor.view()).collect(),
+        text,
+    })
+}
+
+impl Report for Loaded {
+    fn text(&self) -> String {
+        self.text.clone()
+    }
+}
+
+#[derive(Serialize)]
+pub struct Chained {
+    #[serde(flatten)]
+    tree: Tree,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    mermaid: Option<String>,
+}
+
+pub fn chain(ws: &Workspace, reference: &str, mermaid: bool) -> Result<Chained> {
+    let shelf = ws.load(Scope::All)?;
+    let handoff = refs::handoff(&shelf, reference)?;
+    let tree = Tree::new(&shelf, chain::lineage(&shelf, handoff)?.first().unwrap_or(&handoff));
+    Ok(Chained { mermaid: mermaid.then(|| tree.mermaid()), tree })
+}
+
+impl Report for Chained {
+    fn text(&self) -> String {
+        self.mermaid.clone().unwrap_or_else(|| self.tree.text())
+    }
+}
