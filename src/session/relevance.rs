@@ -12,7 +12,7 @@ const LATEST: usize = 2;
 /// The cosine with the task at which an exchange is most relevant.
 const CLOSE: f64 = 0.2;
 /// The cosine with all that is relevant so far at which it is moderately so.
-const NEAR: f64 = 0.08;
+const NEAR: f64 = 0.095;
 /// "Yes, go on" has no topic of its own, and continues the exchange before it.
 const LEAST_TERMS: usize = 4;
 const MOST_TERMS: usize = 300;

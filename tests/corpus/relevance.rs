@@ -8,7 +8,7 @@ use crate::samples;
 use serde_json::json;
 
 const PROJECTS: [&str; 4] = ["eggdone", "ferroml", "rss-reader", "valeo"];
-const EACH: usize = 60;
+const EACH: usize = 180;
 
 /// A project's prose in order, as passages of about 600 bytes. Headings are left out: they repeat
 /// within a project, and would make its passages look more alike than a session's are.
@@ -57,7 +57,7 @@ fn fire_counts(half: usize) -> [usize; 2] {
     let (mut spliced, mut single) = (0, 0);
     for n in 0..EACH {
         let (own, other, length) = (n % 4, (n + 1 + n / 4 % 3) % 4, [8, 12, 16][n / 12 % 3]);
-        let off = length * [4, 5, 6][n / 20] / 8 + usize::from(length == 12 && n / 20 == 1);
+        let off = length * [4, 5, 6][n / 20 % 3] / 8 + usize::from(length == 12 && n / 20 % 3 == 1);
         spliced +=
             usize::from(fires(transcript(run(other, n, off).chain(run(own, n, length - off)))));
         single += usize::from(fires(transcript(run(own, n, length))));
