@@ -27,6 +27,7 @@ mod session;
 mod store;
 mod text;
 mod transcript;
+mod views;
 mod watch;
 
 use std::process::ExitCode;

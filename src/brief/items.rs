@@ -5,6 +5,9 @@ use crate::ledger::{Entry, Ledger, record};
 use crate::model::handoff::Handoff;
 use crate::model::item::{ItemKind, Priority, State};
 
+use crate::text::rank::Query;
+use rayon::prelude::*;
+
 /// How many items of a kind each handoff gives before any gives more.
 const FEW: usize = 3;
 const LONGEST_ITEM: usize = 900;
@@ -76,6 +79,26 @@ pub fn spread<'a, 'b>(
     rounds.into_iter().map(|(_, entry)| entry).collect()
 }
 
+/// The position and score of each of `entries` that matches `query`, best first.
+pub fn ranked(query: &Query, entries: &[&Entry]) -> Vec<(usize, f64)> {
+    // A handoff's title often names the topic that its items take for granted.
+    let count = |entry: &&Entry| {
+        query.count(&entry.item.full()).boosted(&query.count(&entry.source.doc.title), 0.3)
+    };
+    query.rank(&entries.par_iter().map(count).collect::<Vec<_>>())
+}
+
+/// `entries` with those that bear on `focus` first, and how many those are.
+pub fn focused<'a, 'b>(
+    entries: Vec<&'b Entry<'a>>,
+    focus: Option<&Query>,
+) -> (Vec<&'b Entry<'a>>, usize) {
+    let matches = focus.map(|query| ranked(query, &entries)).unwrap_or_default();
+    let mut rest: Vec<Option<&Entry>> = entries.into_iter().map(Some).collect();
+    let first: Vec<&Entry> = matches.iter().filter_map(|(at, _)| rest[*at].take()).collect();
+    (first.into_iter().chain(rest.into_iter().flatten()).collect(), matches.len())
+}
+
 /// A part of the brief that holds knowledge rather than work.
 pub struct Topic {
     heading: &'static str,
@@ -121,11 +144,12 @@ pub fn pinned(pen: Pen, ledger: &Ledger) -> Part {
 ///
 /// Blockers never go stale, so in an old store they would crowd out every recent step if they
 /// shared a part with them.
-pub fn open(pen: Pen, ledger: &Ledger, lead: Option<&Handoff>) -> [Part; 3] {
+pub fn open(pen: Pen, ledger: &Ledger, lead: Option<&Handoff>, focus: Option<&Query>) -> [Part; 3] {
     let open: Vec<&Entry> = ledger.open(lead).into_iter().filter(|entry| !entry.pinned).collect();
     let own = |entry: &Entry| lead.is_some_and(|lead| std::ptr::eq(lead, entry.source));
     let (stale, live): (Vec<&Entry>, Vec<&Entry>) =
         open.into_iter().partition(|entry| entry.stale && !own(entry));
+    let stale = focused(stale, focus).0;
     let (mut current, mut older) = (Vec::new(), Vec::new());
     let mut earlier_blockers = 0;
     for entry in live {

@@ -209,11 +209,18 @@ pub fn fit(head: &str, parts: &[Part], budget: usize) -> Fitted {
             part.lines[n].long.as_ref().filter(|_| long).unwrap_or(&part.lines[n].short).clone()
         };
         let lines: Vec<String> = state.taken.iter().map(form).collect();
-        fitted.text.push_str(&format!("{}{}\n", part.heading, lines.join("\n")));
-        fitted.sections.push(Shown {
-            heading: part.heading.trim_matches(['\n', '#', ' ', ':']).to_owned(),
-            lines,
-        });
+        // Parts with one heading are one section.
+        let heading = part.heading.trim_matches(['\n', '#', ' ', ':']).to_owned();
+        let same = fitted.sections.last_mut().filter(|last| last.heading == heading);
+        fitted.text.push_str(&format!(
+            "{}{}\n",
+            if same.is_some() { "" } else { &part.heading },
+            lines.join("\n")
+        ));
+        match same {
+            Some(section) => section.lines.extend(lines),
+            None => fitted.sections.push(Shown { heading, lines }),
+        }
     }
     fitted.text.push_str(&account(&fitted.omitted, budget, terse));
     fitted.tokens = tokens::estimate(&fitted.text);

@@ -8,7 +8,7 @@ use crate::ledger::{Entry, Ledger};
 use crate::model::handoff::{Handoff, Shelf};
 use crate::model::item::ItemKind;
 use crate::plan::{PlanState, view::PlanView};
-use crate::text::{self, clean, clip, dates};
+use crate::text::{self, clean, clip, dates, rank::Query};
 use items::Pen;
 use jiff::Timestamp;
 use layout::{Fitted, Line, Part};
@@ -56,6 +56,7 @@ pub struct Brief<'a> {
     pub drift: Option<&'a Drift>,
     /// What else is going on, from outside the ledger.
     pub current: Vec<Part>,
+    pub focus: Option<&'a Query>,
     pub now: Timestamp,
     pub budget: usize,
 }
@@ -97,7 +98,7 @@ impl Brief<'_> {
 
     pub fn fit(&self) -> Fitted {
         let pen = self.pen();
-        let [open, older_blockers, stale] = items::open(pen, self.ledger, self.lead);
+        let [open, older_blockers, stale] = items::open(pen, self.ledger, self.lead, self.focus);
         let mut parts = self.lead.map(|lead| self.latest(lead)).unwrap_or_default();
         parts.extend(self.current.iter().cloned());
         parts.extend([
@@ -108,7 +109,13 @@ impl Brief<'_> {
             older_blockers,
         ]);
         for topic in [items::DEAD_ENDS, items::DECISIONS, items::LESSONS] {
-            parts.push(pen.fill(topic.part(), &items::spread(self.ledger, topic.kinds, self.lead)));
+            let (entries, matches) =
+                items::focused(items::spread(self.ledger, topic.kinds, self.lead), self.focus);
+            let part = topic.part();
+            parts.push(pen.fill(
+                Part { weight: part.weight * if matches > 0 { 2 } else { 1 }, ..part },
+                &entries,
+            ));
         }
         parts.extend([self.milestones(), stale]);
         let earlier = self

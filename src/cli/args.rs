@@ -1,5 +1,6 @@
 //! The command line. Help, completions, the man page and the reference all come from here.
 
+use super::view_args;
 use crate::install::Target;
 use crate::model::document::{Completes, Kind};
 use crate::model::item::ItemKind;
@@ -91,7 +92,7 @@ pub enum Command {
     )]
     New(Box<New>),
     /// Print the brief that a fresh session starts from
-    #[command(after_help = "Example:\n  handoff resume --budget 1000")]
+    #[command(after_help = "Example:\n  handoff resume --budget 1000 --for \"rate limits\"")]
     Resume {
         /// The most tokens to use (2000 unless the settings say otherwise)
         #[arg(long, value_name = "TOKENS")]
@@ -99,6 +100,9 @@ pub enum Command {
         /// Print every milestone's summaries and every active handoff, with no budget
         #[arg(long, conflicts_with = "budget")]
         full: bool,
+        /// Rank decisions, dead ends and lessons by their bearing on this task
+        #[arg(long = "for", value_name = "TEXT", conflicts_with = "full")]
+        focus: Option<String>,
     },
     /// List the active handoffs, oldest first
     #[command(after_help = "Example:\n  handoff list --all")]
@@ -114,6 +118,17 @@ pub enum Command {
         #[arg(value_name = "REF")]
         reference: String,
     },
+    /// Search handoffs, milestones and plans, best match first
+    #[command(after_help = "Example:\n  handoff search \"why cookies\" --since 2w")]
+    Search(view_args::Search),
+    /// Make a view for a session, a task or a role, or of the system's state
+    #[command(
+        after_help = "Examples:\n  handoff generate --hours 48\n  handoff generate --type role --role reviewer"
+    )]
+    Generate(view_args::Generate),
+    /// Show what tools have done lately, or add to that
+    #[command(after_help = "Example:\n  handoff activity --hours 2")]
+    Activity(view_args::Activity),
     /// List open steps and blockers, most urgent first
     #[command(after_help = "Example:\n  handoff items --kind decision,dead-end")]
     Items {
@@ -233,7 +248,7 @@ pub struct Targets {
 pub struct Hook {
     /// git, claude, codex or cline
     pub agent: Option<String>,
-    /// For git: pre-commit, post-commit, post-merge. For agents: session-start, user-prompt-submit, stop, pre-compact
+    /// For git: pre-commit, post-commit, post-merge. For agents: session-start, user-prompt-submit, stop, pre-compact, session-end
     pub event: Option<String>,
     /// Whatever the caller adds is ignored
     #[arg(hide = true)]

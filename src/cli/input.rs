@@ -1,8 +1,8 @@
 //! What comes from the user's surroundings: variables, stdin and the editor.
 
 use crate::model::error::{Code, Doing, Result};
-use crate::ops::workspace::{Context, Origin, Workspace};
-use std::io::IsTerminal;
+use crate::ops::workspace::{Context, Origin, Workspace, read_text};
+use std::io::{BufRead, BufReader, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -34,11 +34,11 @@ pub fn context(dir: Option<PathBuf>, dry_run: bool) -> Result<Context> {
 
 /// The text of a file that a flag names; `-` is stdin.
 pub fn text(ws: &Workspace, path: &Path) -> Result<String> {
-    if path == Path::new("-") { stdin() } else { ws.read_typed(path) }
+    if path == Path::new("-") { stdin() } else { read_text(ws.open_typed(path)?, path) }
 }
 
 fn stdin() -> Result<String> {
-    crate::ops::workspace::read_text(std::io::stdin(), Path::new("the input"))
+    read_text(std::io::stdin(), Path::new("the input"))
 }
 
 /// What was piped in; nothing on a terminal, where a hook must not wait.
@@ -48,6 +48,16 @@ pub fn piped() -> String {
     } else {
         stdin().unwrap_or_else(|error| error.message)
     }
+}
+
+/// A file of any size that a flag names, with a name for it; `-` is stdin.
+pub fn stream(ws: &Workspace, path: &Path) -> Result<(String, Box<dyn BufRead>)> {
+    let (name, input): (_, Box<dyn Read>) = match path == Path::new("-") {
+        true => ("piped activity".to_owned(), Box::new(std::io::stdin())),
+        false => (path.display().to_string(), Box::new(ws.open_typed(path)?)),
+    };
+    // Windows PowerShell pipes and saves in UTF-16.
+    Ok((name, Box::new(BufReader::new(encoding_rs_io::DecodeReaderBytes::new(input)))))
 }
 
 pub fn optional_text(ws: &Workspace, path: Option<&Path>) -> Result<Option<String>> {

@@ -4,16 +4,20 @@ mod args;
 mod input;
 mod output;
 mod plan_args;
+mod view_args;
 
 use crate::model::document::Action;
 use crate::model::error::{Code, Result};
+use crate::ops::generate::View;
 use crate::ops::plan_move::Review;
 use crate::ops::{self, workspace::Workspace};
 use crate::rules::Facts;
+use crate::views::ViewKind;
 use args::{Command, Global, MilestoneCommand};
 use clap::Parser;
 use output::Output;
 use plan_args::PlanCommand;
+use std::path::Path;
 use std::time::Duration;
 
 pub fn handoff() -> u8 {
@@ -137,6 +141,15 @@ fn dispatch(ws: &Workspace, out: Output, command: Option<Command>) -> Result<u8>
             out.report(ws, &ops::delegate::chain(ws, &reference, mermaid)?)
         }
         Command::Plan(command) => plan(ws, out, command),
+        Command::Search(view_args::Search { text, kind, since, limit }) => out.report(
+            ws,
+            &ops::search::run(
+                ws,
+                &ops::search::Request { text: text.join(" "), kind, since, limit },
+            )?,
+        ),
+        Command::Generate(args) => generate(ws, out, args),
+        Command::Activity(args) => activity(ws, out, args),
         Command::Due(args) => due(ws, out, args),
         Command::Watch { settle, poll } => {
             let options = crate::watch::Options {
@@ -154,8 +167,8 @@ fn dispatch(ws: &Workspace, out: Output, command: Option<Command>) -> Result<u8>
         // Answered in `run`, since these must work where the settings do not load.
         Command::Hook(_) | Command::Mcp => Ok(0),
         Command::New(args) => new(ws, out, *args),
-        Command::Resume { budget, full } => {
-            out.report(ws, &ops::resume::run(ws, &ops::resume::Request { budget, full })?)
+        Command::Resume { budget, full, focus } => {
+            out.report(ws, &ops::resume::run(ws, &ops::resume::Request { budget, full, focus })?)
         }
         Command::List { all } => out.report(ws, &ops::list::run(ws, all)?),
         Command::Show { reference } => out.report(ws, &ops::show::run(ws, &reference)?),
@@ -263,4 +276,45 @@ fn plan(ws: &Workspace, out: Output, command: PlanCommand) -> Result<u8> {
         PlanCommand::Reject(plan) => review(&plan.slug, Review::Reject(plan.feedback)),
         PlanCommand::Rollback(plan) => review(&plan.slug, Review::Rollback(plan.feedback)),
     }
+}
+
+fn generate(ws: &Workspace, out: Output, args: view_args::Generate) -> Result<u8> {
+    let view = match (args.kind, args.task_id, args.role) {
+        (None | Some(ViewKind::Task), Some(id), _) => View::Task(id),
+        (None | Some(ViewKind::Role), _, Some(role)) => View::Role(role),
+        (None | Some(ViewKind::Session), None, None) => View::Session,
+        (Some(ViewKind::SystemState), None, None) => View::SystemState,
+        _ => {
+            return Code::Usage.fail("--type task goes with --task-id, and --type role with --role");
+        }
+    };
+    let json = args
+        .format
+        .map_or(matches!(view, View::SystemState), |format| format == view_args::Format::Json);
+    let activity = args.activity.map(|path| input::stream(ws, &path));
+    out.report(
+        ws,
+        &ops::generate::run(
+            ws,
+            ops::generate::Request {
+                view,
+                hours: args.hours,
+                json,
+                budget: args.budget,
+                activity: activity.transpose()?,
+                out: args.out,
+            },
+        )?,
+    )
+}
+
+fn activity(ws: &Workspace, out: Output, args: view_args::Activity) -> Result<u8> {
+    let Some(view_args::ActivityCommand::Add(add)) = args.command else {
+        return out.report(ws, &ops::activity::show(ws, args.hours, args.limit));
+    };
+    let records = match add.tool {
+        Some(tool) => serde_json::json!({ "tool": tool, "status": add.status.as_deref().unwrap_or("ok"), "task": add.task, "detail": add.detail, "violations": add.violation }).to_string(),
+        None => input::text(ws, add.file.as_deref().unwrap_or(Path::new("-")))?,
+    };
+    out.report(ws, &ops::activity::add(ws, &records)?)
 }

@@ -1,5 +1,6 @@
 //! A document as its headed sections, for the kinds of file that must have certain ones.
 
+use super::blocks::Block;
 use super::prescan::Prescan;
 use super::sections::{self, Section};
 use super::{Roles, blocks, front, piece, prose};
@@ -18,10 +19,64 @@ pub struct Chapter<'a> {
 }
 
 impl Chapter<'_> {
+    pub fn points(&self) -> Vec<String> {
+        points(self.text)
+    }
+
     /// Whether the heading holds one of `phrases` (see [`text::mentions`]).
     pub fn mentions(&self, phrases: &str) -> bool {
         text::mentions(&text::words(&self.heading), phrases)
     }
+}
+
+fn blocks_of(text: &str) -> Vec<Block> {
+    let body = front::body(text);
+    blocks::parse(body, &Prescan::of(body), text::line_at(text, text.len() - body.len()), "")
+        .unwrap_or_default()
+        .blocks
+}
+
+/// Each paragraph and bullet of `text` on one line, with secrets masked.
+pub fn points(text: &str) -> Vec<String> {
+    prose::passages(&blocks_of(text)).iter().map(|point| prose::safe(point, 1000)).collect()
+}
+
+/// A top-level bullet of a planning file.
+pub struct Entry {
+    pub line: u32,
+    pub text: String,
+    /// What stands under it.
+    pub parts: Vec<String>,
+    pub done: bool,
+}
+
+/// The top-level bullets of `text`; in a file without any, its `##` sections.
+pub fn entries(text: &str) -> Vec<Entry> {
+    let blocks = blocks_of(text);
+    let bullets = blocks
+        .iter()
+        .filter_map(|block| if let Block::List(bullets) = block { Some(bullets) } else { None })
+        .flatten();
+    let mut heads: Vec<_> = bullets.map(|bullet| piece::split_bullet(bullet)).collect();
+    if heads.is_empty() {
+        let sections = blocks.chunk_by(|_, next| !matches!(next, Block::Heading { level: 2, .. }));
+        heads = sections
+            .filter(|section| matches!(section[0], Block::Heading { level: 2, .. }))
+            .map(piece::split_bullet)
+            .collect();
+    }
+    let entry = |(line, under)| {
+        let mut piece = piece::Piece::new(&line);
+        piece.absorb(under);
+        piece.head.read_progress();
+        Entry {
+            line: piece.head.line,
+            text: prose::safe(&piece.head.text(), 1000),
+            parts: piece.parts.iter().map(|part| prose::safe(part, 1000)).collect(),
+            done: piece.head.tick.is_some(),
+        }
+    };
+    heads.into_iter().map(entry).collect()
 }
 
 fn collect<'a>(parent: &Section, end: usize, body: &'a str, chapters: &mut Vec<Chapter<'a>>) {
@@ -48,12 +103,9 @@ fn collect<'a>(parent: &Section, end: usize, body: &'a str, chapters: &mut Vec<C
 /// Every section of `text`, in order. Its line ends must be `\n`.
 pub fn chapters(text: &str) -> Vec<Chapter<'_>> {
     let body = front::body(text);
-    let tree =
-        blocks::parse(body, &Prescan::of(body), text::line_at(text, text.len() - body.len()), "")
-            .unwrap_or_default();
     let mut chapters = Vec::new();
     collect(
-        &sections::group(tree.blocks, &Roles::new(&Default::default())),
+        &sections::group(blocks_of(text), &Roles::new(&Default::default())),
         body.len(),
         body,
         &mut chapters,

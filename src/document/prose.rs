@@ -31,7 +31,7 @@ fn is_warning(text: &str) -> bool {
 }
 
 /// Each paragraph and bullet of `blocks` as one line. A lead-in to code or a table is left out.
-fn passages(blocks: &[Block]) -> Vec<String> {
+pub fn passages(blocks: &[Block]) -> Vec<String> {
     let mut pieces = Vec::new();
     for (n, block) in blocks.iter().enumerate() {
         match block {

@@ -100,6 +100,10 @@ pub fn answer(
         }
         "stop" => Ok(agent_hook::stop(ws, &visit)?
             .map(|reason| format!("{}\n", json!({ "decision": "block", "reason": reason })))),
+        "sessionend" | "taskcomplete" => {
+            agent_hook::end(ws);
+            Ok(None)
+        }
         "precompact" => agent_hook::before_compaction(ws, &visit).map(|()| None),
         _ => Code::Usage.fail("there is no such event; `handoff hook --help` lists them"),
     }

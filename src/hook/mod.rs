@@ -3,6 +3,7 @@
 
 mod agent;
 
+use crate::model::activity::Activity;
 use crate::model::error::{Code, Result};
 use crate::ops::workspace::{Context, Workspace};
 use crate::ops::{failures, git_hook};
@@ -39,13 +40,16 @@ pub fn run(mut context: Context, call: &Call) -> Reply {
         Ok(reply) => (reply, bad_settings),
         Err(error) => (Reply::default(), Some(error)),
     };
+    let name = format!("hook {} {}", call.agent, call.event);
+    if call.agent != "git" {
+        ws.log(Activity::new(
+            ws.now(),
+            name.trim_end(),
+            error.as_ref().map(|error| error.message.as_str()),
+        ));
+    }
     let Some(error) = error else { return reply };
-    let failure = failures::log(
-        &ws,
-        format!("hook {} {}", call.agent, call.event).trim_end(),
-        Vec::new(),
-        &error.message,
-    );
+    let failure = failures::log(&ws, name.trim_end(), Vec::new(), &error.message);
     Reply { err: format!("{}handoff: {}\n", reply.err, failure.sentence()), ..reply }
 }
 

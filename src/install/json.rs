@@ -102,8 +102,10 @@ impl Settings {
             let groups = hooks
                 .array_value_or_create(name)
                 .ok_or_else(|| (1, format!("expected a list under `hooks.{name}`; correct it")))?;
+            // Codex allows the end of a session no more than three seconds.
+            let timeout = if name == "SessionEnd" { 3 } else { 20 };
             if !groups.elements().iter().any(calls_us) {
-                groups.append(input(&json!({ "hooks": [{ "type": "command", "command": format!("{CALL}{target} {event}"), "timeout": 20 }] })));
+                groups.append(input(&json!({ "hooks": [{ "type": "command", "command": format!("{CALL}{target} {event}"), "timeout": timeout }] })));
             }
         }
         Ok(())

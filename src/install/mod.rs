@@ -109,16 +109,18 @@ pub const AGENTS: [Agent; 9] = {
 };
 
 /// Each event that we hook into, by the agents' name for it and by ours.
-pub const EVENTS: [(&str, &str); 4] = [
+pub const EVENTS: [(&str, &str); 5] = [
     ("SessionStart", "session-start"),
     ("UserPromptSubmit", "user-prompt-submit"),
     ("Stop", "stop"),
     ("PreCompact", "pre-compact"),
+    ("SessionEnd", "session-end"),
 ];
-pub const CLINE_EVENTS: [(&str, &str); 4] = [
+pub const CLINE_EVENTS: [(&str, &str); 5] = [
     ("TaskStart", "task-start"),
     ("TaskResume", "task-resume"),
     ("UserPromptSubmit", "user-prompt-submit"),
+    ("TaskComplete", "task-complete"),
     ("PreCompact", "pre-compact"),
 ];
 

@@ -6,6 +6,9 @@
 pub mod order;
 pub mod record;
 pub mod refs;
+mod view;
+
+pub use view::ItemView;
 
 use crate::model::document::Action;
 use crate::model::error::{Code, Result};

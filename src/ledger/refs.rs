@@ -43,6 +43,9 @@ fn candidates<'a>(shelf: &'a Shelf, reference: &str) -> Vec<&'a Handoff> {
             h.number == Some(number) && h.place.milestone().is_some_and(|(m, _)| m == milestone)
         });
     }
+    if let Some(file) = shelf.others.iter().find(|file| file.path == reference) {
+        return vec![file];
+    }
     let path = reference.replace('\\', "/");
     let ends_with = |tail: &str| {
         path.strip_suffix(tail).is_some_and(|folder| folder.is_empty() || folder.ends_with('/'))

@@ -195,12 +195,16 @@ pub const TOOLS: &[Tool] = &[
         name: "resume",
         about: "The project brief: where work stands, open items, decisions, lessons. Call at the start of a session.",
         read_only: true,
-        properties: || json!({ "budget": typed("integer", "Most tokens; default 2000") }),
+        properties: || json!({ "budget": typed("integer", "Most tokens; default 2000"), "for": typed("string", "A task to rank decisions and lessons by") }),
         required: &[],
         run: |ws, args| {
             told(ops::resume::run(
                 ws,
-                &ops::resume::Request { budget: args.get("budget")?, ..Default::default() },
+                &ops::resume::Request {
+                    budget: args.get("budget")?,
+                    focus: args.get("for")?,
+                    full: false,
+                },
             ))
         },
     },
@@ -246,6 +250,24 @@ pub const TOOLS: &[Tool] = &[
         properties: || json!({ "kind": one_of(ItemKind::NAMES), "all": typed("boolean", "Closed ones too"), "action": one_of(Action::NAMES), "ids": strings("Item ids"), "why": typed("string", "") }),
         required: &[],
         run: items,
+    },
+    Tool {
+        name: "search",
+        about: "Ranked search of all handoffs, milestones and plans. Each hit has a ref for show.",
+        read_only: true,
+        properties: || json!({ "query": typed("string", ""), "limit": typed("integer", "Default 10") }),
+        required: &["query"],
+        run: |ws, args| {
+            told(ops::search::run(
+                ws,
+                &ops::search::Request {
+                    text: args.get("query")?,
+                    kind: None,
+                    since: None,
+                    limit: args.get::<Option<usize>>("limit")?.unwrap_or(10),
+                },
+            ))
+        },
     },
     Tool {
         name: "show",

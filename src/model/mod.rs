@@ -1,5 +1,6 @@
 //! The types that every layer shares.
 
+pub mod activity;
 pub mod change;
 pub mod document;
 pub mod error;

@@ -6,6 +6,7 @@ pub const SUMMARY_FILE: &str = "0-milestone-summary.md";
 pub const LESSONS_FILE: &str = "0-lessons-learned.md";
 pub const LEDGER_FOLDER: &str = "0-ledger";
 pub const PLANS_FOLDER: &str = "0-plans";
+pub const GENERATED_FOLDER: &str = "0-generated";
 pub const TEMPLATES_FOLDER: &str = "0-templates";
 pub const ASIDE_FOLDER: &str = "0-set-aside";
 

@@ -1,5 +1,6 @@
 //! The settings in `.handoff.yaml`, with their defaults and limits.
 
+use super::item::{ItemKind, named_enum};
 use super::role::Role;
 use crate::text::paths;
 use serde::Deserialize;
@@ -21,6 +22,8 @@ pub struct Settings {
     pub hooks: Hooks,
     pub spawn: Spawn,
     pub plan: Plan,
+    pub generate: Generate,
+    pub roles: BTreeMap<String, RoleSettings>,
     /// More key words for each role.
     pub headings: BTreeMap<String, Vec<String>>,
 }
@@ -37,6 +40,8 @@ impl Default for Settings {
             hooks: Hooks::default(),
             spawn: Spawn::default(),
             plan: Plan::default(),
+            generate: Generate::default(),
+            roles: BTreeMap::new(),
             headings: BTreeMap::new(),
         }
     }
@@ -141,13 +146,74 @@ impl Default for Plan {
     }
 }
 
+named_enum! {
+    /// What can be followed by a saved view.
+    Trigger { Results = "results", PlanApprove = "plan-approve", SessionEnd = "session-end" }
+}
+
+/// The sources of views. Each list holds globs from the project's root.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default)]
+pub struct Generate {
+    pub planning_files: Vec<String>,
+    pub completions: Vec<String>,
+    pub work_context: Vec<String>,
+    pub health: Vec<String>,
+    pub after: Vec<Trigger>,
+    /// Where those views are saved.
+    pub out: Option<String>,
+}
+
+impl Default for Generate {
+    fn default() -> Self {
+        let planning_files = ["NEXT_STEPS.md", "MASTER_PLAN.md"].map(str::to_owned).into();
+        Self {
+            planning_files,
+            completions: Vec::new(),
+            work_context: Vec::new(),
+            health: Vec::new(),
+            after: Vec::new(),
+            out: None,
+        }
+    }
+}
+
+named_enum! {
+    /// What a role's view can list as active work.
+    Work { Tasks = "tasks", Plans = "plans", Planning = "planning", Steps = "steps", Blockers = "blockers", Changes = "changes" }
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct RoleSettings {
+    pub contracts: Option<Vec<String>>,
+    pub work: Option<Vec<Work>>,
+    pub pitfalls: Option<Vec<ItemKind>>,
+    /// Words to rank decisions and pitfalls by.
+    pub focus: Option<String>,
+}
+
 impl Settings {
     /// The first key whose value is out of range, and what it should be.
     pub fn fault(&self) -> Option<(String, String)> {
         let in_project = "a path inside the project";
         let is_share = |share: f64| share > 0.0 && share <= 1.0;
         let share = "a share above 0 and up to 1, such as 0.3";
+        let in_bounds = |globs: &[String]| {
+            globs.iter().all(|glob| !paths::escapes(glob) && globset::Glob::new(glob).is_ok())
+        };
+        let globs = "a list of paths or globs inside the project";
         let limits = [
+            ("generate.planning_files", in_bounds(&self.generate.planning_files), globs),
+            ("generate.completions", in_bounds(&self.generate.completions), globs),
+            ("generate.work_context", in_bounds(&self.generate.work_context), globs),
+            ("generate.health", in_bounds(&self.generate.health), globs),
+            ("generate.out", !self.generate.out.as_deref().is_some_and(paths::escapes), in_project),
+            (
+                "roles.contracts",
+                self.roles.values().filter_map(|role| role.contracts.as_deref()).all(in_bounds),
+                globs,
+            ),
             ("rules.exchanges", self.rules.exchanges >= 1, "at least 1"),
             ("rules.irrelevant", is_share(self.rules.irrelevant), share),
             ("rules.commits", self.rules.commits >= 1, "at least 1"),

@@ -3,10 +3,11 @@
 use super::due::{self, Due};
 use super::measure::Measured;
 use super::workspace::{Scope, Workspace};
-use super::{resume, snapshot};
+use super::{generate, resume, snapshot};
 use crate::model::error::{Doing, Result};
 use crate::model::event::Event;
 use crate::model::handoff::{Handoff, Shelf};
+use crate::model::settings::Trigger;
 use crate::rules::{Facts, Rule};
 use crate::text::hash;
 use serde::{Deserialize, Serialize};
@@ -210,4 +211,8 @@ pub fn before_compaction(ws: &Workspace, visit: &Visit) -> Result<()> {
         session.state.measured.account(latest, &ws.project.root).snapshot(),
     )?;
     session.save()
+}
+
+pub fn end(ws: &Workspace) {
+    generate::automatic(ws, Trigger::SessionEnd, generate::View::Session);
 }

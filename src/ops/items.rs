@@ -2,7 +2,7 @@
 
 use super::report::Report;
 use super::workspace::{Scope, Workspace};
-use crate::ledger::Entry;
+use crate::ledger::{Entry, ItemView};
 use crate::model::error::Result;
 use crate::model::item::{ItemKind, Priority, State};
 use serde::Serialize;
@@ -14,40 +14,6 @@ pub struct Request {
     pub all: bool,
     pub kinds: Vec<ItemKind>,
     pub pinned: bool,
-}
-
-/// An item as `--json` shows it.
-#[derive(Clone, Serialize)]
-pub struct ItemView {
-    pub id: String,
-    pub kind: ItemKind,
-    pub state: State,
-    pub stale: bool,
-    pub text: String,
-    pub path: String,
-    pub line: u32,
-    pub priority: Priority,
-    pub pinned: bool,
-    /// A REF for its handoff.
-    pub source: String,
-}
-
-impl From<&Entry<'_>> for ItemView {
-    fn from(entry: &Entry) -> Self {
-        let Entry { item, source, state, stale, pinned, .. } = *entry;
-        Self {
-            id: item.id.to_string(),
-            kind: item.kind,
-            state,
-            stale,
-            text: item.full(),
-            path: source.path.clone(),
-            line: item.line,
-            priority: item.priority,
-            pinned,
-            source: source.label.clone(),
-        }
-    }
 }
 
 #[derive(Serialize)]

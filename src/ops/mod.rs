@@ -1,5 +1,6 @@
 //! One file for each operation: load, decide, apply. Every front door calls these.
 
+pub mod activity;
 pub mod agent_hook;
 pub mod check;
 mod check_fix;
@@ -9,6 +10,8 @@ pub mod delegate;
 pub mod due;
 mod edits;
 pub mod failures;
+mod gather;
+pub mod generate;
 pub mod git_hook;
 pub mod init;
 pub mod install;
@@ -29,6 +32,7 @@ pub mod record;
 mod relocate;
 pub mod report;
 pub mod resume;
+pub mod search;
 pub mod show;
 mod snapshot;
 pub mod status;

@@ -3,7 +3,7 @@
 use super::measure::Measured;
 use super::report::{Applied, Report};
 use super::workspace::{Scope, Workspace, new_id};
-use super::{numbers::Counter, plans};
+use super::{generate, numbers::Counter, plans};
 use crate::chain::{TaskState, Tasks, builder};
 use crate::document::{self, Roles, template::Template, yaml};
 use crate::ledger::{Entry, Ledger, record, refs};
@@ -13,6 +13,7 @@ use crate::model::error::{Code, Result};
 use crate::model::handoff::{Handoff, HandoffView, Shelf};
 use crate::model::item::ItemKind;
 use crate::model::name::FileKind;
+use crate::model::settings::Trigger;
 use crate::store::load;
 use crate::text::{clean, clip, paths, secrets, slug::slug};
 use jiff::Timestamp;
@@ -106,6 +107,10 @@ pub fn run(ws: &Workspace, request: &Request) -> Result<Created> {
     }
     let applied = writer.apply(ChangeSet::new("handoff new", changes))?;
     counter.remember(ws);
+    drop(writer);
+    if handoff.doc.kind() == Kind::Results {
+        generate::automatic(ws, Trigger::Results, generate::View::Session);
+    }
     let file = ws.shown_in_store(&handoff.path);
     let advice = match request.body {
         Some(_) => review(ws, &shelf, &ledger, &handoff, &file),

@@ -1,6 +1,7 @@
 //! The commands that change a plan. Each adds one record, under the lock, so of two at the same
 //! moment the second finds the state that the first left.
 
+use super::generate::{self, View};
 use super::report::{Applied, Report};
 use super::workspace::{Scope, Workspace, Writer, new_id};
 use super::{new, plans};
@@ -12,6 +13,7 @@ use crate::model::document::{Action, Kind};
 use crate::model::error::{Code, Result};
 use crate::model::handoff::{HandoffView, Shelf};
 use crate::model::name::PLANS_FOLDER;
+use crate::model::settings::Trigger;
 use crate::plan::view::PlanView;
 use crate::plan::{DRAFT_FILE, Move, Plan, PlanState, record::Record, schema};
 use crate::store::files;
@@ -274,5 +276,13 @@ pub fn review(ws: &Workspace, slug: &str, review: &Review) -> Result<Moved> {
     changes.extend(task.as_ref().map(|task| task.change.clone()));
     let moved = commit(ws, &writer, plan, record, &tasks, changes)?;
     task.iter().for_each(|task| task.counter.remember(ws));
+    drop(writer);
+    if action == Move::Approve {
+        generate::automatic(
+            ws,
+            Trigger::PlanApprove,
+            moved.plan.implementation.clone().map_or(View::Session, View::Task),
+        );
+    }
     Ok(Moved { handoff: task.map(|task| task.handoff.view()), ..moved })
 }

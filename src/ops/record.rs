@@ -1,10 +1,10 @@
 //! `done`, `drop`, `reopen` and `pin`: each call writes one record.
 
-use super::items::ItemView;
 use super::plans;
 use super::report::{Applied, Report};
 use super::workspace::{Scope, Workspace, new_id};
 use crate::chain::{TaskState, Tasks};
+use crate::ledger::ItemView;
 use crate::ledger::{Entry, Ledger, record::Record, refs};
 use crate::model::change::{Change, ChangeSet};
 use crate::model::document::Action;

@@ -10,13 +10,15 @@ use crate::model::error::{Code, Result};
 use crate::model::handoff::{Handoff, HandoffView, Shelf};
 use crate::model::settings::LEAST_BUDGET;
 use crate::store::files;
-use crate::text::{paths, tokens};
+use crate::text::{paths, rank::Query, tokens};
 use serde::Serialize;
 
 #[derive(Clone, Debug, Default)]
 pub struct Request {
     pub budget: Option<usize>,
     pub full: bool,
+    /// A task to rank decisions and lessons by.
+    pub focus: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -78,16 +80,9 @@ pub(super) fn drift(
         uncommitted.iter().filter(|change| change.deleted).map(|change| change.path.clone()),
     );
     let text = ws.text(lead).unwrap_or_default();
-    let stands_alone = |name: &str| {
-        text.match_indices(name).any(|(at, _)| {
-            !text[..at].ends_with(|c: char| c.is_alphanumeric() || "_-".contains(c))
-                && !text[at + name.len()..].starts_with(char::is_alphanumeric)
-        })
-    };
     let store = repo.relative(&ws.project.real_store).unwrap_or_default();
     let named = deleted.filter(|path| {
-        (store.is_empty() || paths::inside(&store, path).is_none())
-            && (stands_alone(path) || text.contains(&format!("`{}`", paths::file_name(path))))
+        (store.is_empty() || paths::inside(&store, path).is_none()) && paths::is_named(path, &text)
     });
     let mut gone: Vec<String> = named
         .chain(lead.doc.meta.files.iter().cloned())
@@ -119,6 +114,13 @@ pub(super) fn current(ws: &Workspace, shelf: &Shelf, lead: Option<&Handoff>) -> 
 
 pub fn run(ws: &Workspace, request: &Request) -> Result<Resumed> {
     let budget = budget(ws, request.budget)?;
+    let focus = request
+        .focus
+        .as_ref()
+        .map(|text| {
+            Query::new(text).ok_or_else(|| Code::Usage.error("--for has no words to rank by"))
+        })
+        .transpose()?;
     let (shelf, uncommitted) = rayon::join(|| ws.load(Scope::All), || uncommitted(ws));
     let shelf = shelf?;
     let lead = shelf.leading(ws.side_branch().as_deref());
@@ -132,6 +134,7 @@ pub fn run(ws: &Workspace, request: &Request) -> Result<Resumed> {
             lead,
             drift: drift.as_ref(),
             current,
+            focus: focus.as_ref(),
             now: ws.now(),
             budget,
         }

@@ -3,6 +3,7 @@
 use super::report::{Applied, Changed};
 use crate::document::{answers, encoding, front};
 use crate::ledger::Ledger;
+use crate::model::activity::Activity;
 use crate::model::change::ChangeSet;
 use crate::model::error::{Code, Doing, Error, Result};
 use crate::model::handoff::{Handoff, Shelf};
@@ -137,6 +138,13 @@ impl Workspace {
         }
     }
 
+    /// Adds to the activity log, which is never worth failing for.
+    pub fn log(&self, record: Activity) {
+        if !self.context.dry_run {
+            drop(crate::store::activity::append(&self.project.state, &[record]));
+        }
+    }
+
     pub fn take_warnings(&self) -> Vec<String> {
         std::mem::take(&mut self.noticed().warnings)
     }
@@ -176,10 +184,14 @@ impl Workspace {
         self.context.origin.cwd.join(path)
     }
 
-    /// The text of a file that the user named, with its line ends kept.
-    pub fn read_typed(&self, path: &Path) -> Result<String> {
-        let file = std::fs::File::open(self.typed(path)).doing("read", path)?;
-        read_text(file, path)
+    /// A file that the user named, which may be a pipe.
+    pub fn open_typed(&self, path: &Path) -> Result<impl std::io::Read + 'static> {
+        let opened = if self.typed(path).is_dir() {
+            Err(std::io::ErrorKind::IsADirectory.into())
+        } else {
+            std::fs::File::open(self.typed(path))
+        };
+        opened.doing("read", path)
     }
 
     fn lock_path(&self) -> PathBuf {
@@ -326,8 +338,7 @@ impl Workspace {
 
 impl Writer<'_> {
     pub fn apply(&self, set: ChangeSet) -> Result<Applied> {
-        let (workspace, dry_run) = (self.workspace, self.workspace.context.dry_run);
-        let project = &workspace.project;
+        let workspace = self.workspace;
         if let Some(path) = set
             .changes
             .iter()
@@ -339,6 +350,13 @@ impl Writer<'_> {
                 path.display()
             ));
         }
+        self.apply_anywhere(set)
+    }
+
+    /// For a place that the user named, which may lie outside the project.
+    pub fn apply_anywhere(&self, set: ChangeSet) -> Result<Applied> {
+        let (workspace, dry_run) = (self.workspace, self.workspace.context.dry_run);
+        let project = &workspace.project;
         // A dry run sees the store as a rollback would leave it, which the disk does not show.
         if workspace.noticed().overlay.is_empty() {
             transaction::check(&set)?;
@@ -356,7 +374,20 @@ impl Writer<'_> {
         let applied =
             Applied { dry_run, changes: changes.collect(), staged: !set.index.is_empty() };
         if !dry_run && !set.changes.is_empty() {
-            transaction::apply(set, project)?;
+            let what = set.what.clone();
+            let outcome = transaction::apply(set, project);
+            let record = Activity::new(
+                workspace.now(),
+                &what,
+                outcome.as_ref().err().map(|error| error.message.as_str()),
+            );
+            let paths: Vec<&str> =
+                applied.changes.iter().map(|change| change.path.as_str()).collect();
+            workspace.log(Activity {
+                detail: record.detail.clone().or(Some(crate::text::some_of(&paths, 2))),
+                ..record
+            });
+            outcome?;
         }
         Ok(applied)
     }

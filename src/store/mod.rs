@@ -1,5 +1,6 @@
 //! Everything that touches the disk: finding the store, reading it, and changing it safely.
 
+pub mod activity;
 pub mod files;
 pub mod journal;
 pub mod load;

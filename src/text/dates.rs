@@ -34,6 +34,10 @@ pub fn age(then: Timestamp, now: Timestamp) -> String {
     }
 }
 
+pub fn hours_before(now: Timestamp, hours: i64) -> Timestamp {
+    now.checked_sub(SignedDuration::from_hours(hours)).unwrap_or(Timestamp::MIN)
+}
+
 /// A time for a file name: sortable, and without the colons that Windows refuses.
 pub fn for_file_name(time: Timestamp) -> String {
     time.strftime("%Y%m%dT%H%M%SZ").to_string()

@@ -68,3 +68,12 @@ pub fn natural(name: &str) -> String {
     }
     key
 }
+
+/// Whether `text` names the file at `path`: whole, or by its bare name in code ticks.
+pub fn is_named(path: &str, text: &str) -> bool {
+    let stands_alone = |(at, _): (usize, &str)| {
+        !text[..at].ends_with(|c: char| c.is_alphanumeric() || "_-".contains(c))
+            && !text[at + path.len()..].starts_with(char::is_alphanumeric)
+    };
+    text.match_indices(path).any(stands_alone) || text.contains(&format!("`{}`", file_name(path)))
+}

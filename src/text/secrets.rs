@@ -131,6 +131,15 @@ pub fn find(text: &str) -> Vec<Secret> {
 
 /// `text` with each credential replaced by a note of what it was.
 pub fn mask(text: &str) -> Cow<'_, str> {
+    replace(text, false)
+}
+
+/// Like [`mask`], but every line keeps its number.
+pub fn mask_in_place(text: &str) -> Cow<'_, str> {
+    replace(text, true)
+}
+
+fn replace(text: &str, keep_lines: bool) -> Cow<'_, str> {
     let found = find(text);
     if found.is_empty() {
         return text.into();
@@ -139,6 +148,7 @@ pub fn mask(text: &str) -> Cow<'_, str> {
     for secret in found {
         out.push_str(&text[from..secret.range.start]);
         out.push_str(&format!("[masked {}]", secret.what.trim_end_matches(" in a URL")));
+        out.extend(text[secret.range.clone()].matches('\n').filter(|_| keep_lines));
         from = secret.range.end;
     }
     (out + &text[from..]).into()

@@ -154,6 +154,10 @@ fn a_builders_expected_answers_appear_in_show_alone() {
         "resume --full",
         "items --all",
         "chain 1 --json",
+        "search zebra",
+        "search bucket",
+        "generate --task-id 1",
+        "generate --role builder",
     ]
     .map(|line| s.out(line))
     .concat();

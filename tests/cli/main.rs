@@ -28,7 +28,9 @@ mod plans;
 mod properties;
 mod rules;
 mod rules_files;
+mod search;
 mod secrets;
 mod transcripts;
+mod views;
 #[cfg(unix)]
 mod watcher;

@@ -7,6 +7,7 @@
 mod common;
 
 mod relevance;
+mod search;
 mod stores;
 mod transcripts;
 

@@ -1,0 +1,127 @@
+//! Briefs for a purpose, made on demand with the main brief's ranking and budget.
+
+pub mod role;
+pub mod session;
+pub mod sources;
+pub mod state;
+pub mod task;
+
+use crate::brief::Brief;
+use crate::brief::items::{self, Pen, Topic};
+use crate::brief::layout::{Line, Part};
+use crate::ledger::Entry;
+use crate::model::handoff::Handoff;
+use crate::model::item::{ItemKind, named_enum};
+use crate::text::{self, clean, clip, rank::Query};
+use jiff::Timestamp;
+use sources::{Gathered, SourceState};
+
+named_enum! {
+    /// What `generate` can make.
+    ViewKind { Session = "session", Task = "task", Role = "role", SystemState = "system-state" }
+}
+
+/// What every view draws on.
+pub struct Scene<'a> {
+    pub brief: &'a Brief<'a>,
+    pub gathered: &'a Gathered,
+    /// The start of the window that counts as recent.
+    pub since: Timestamp,
+    pub hours: u32,
+    /// What the rules say is due.
+    pub verdicts: Vec<String>,
+}
+
+/// The way to see what a view left out, where no other command shows it.
+const MORE: &str = "handoff generate --budget 20000";
+
+impl Scene<'_> {
+    fn pen(&self) -> Pen {
+        Pen { budget: self.brief.budget }
+    }
+
+    fn is_recent(&self, handoff: &Handoff) -> bool {
+        handoff.time.is_some_and(|time| time.timestamp() >= self.since)
+    }
+
+    /// A part of plain bullets. With an empty `heading` it continues the part before it.
+    fn bullets(
+        &self,
+        heading: &str,
+        weight: usize,
+        lines: impl IntoIterator<Item = String>,
+    ) -> Part {
+        let line = |text: String| {
+            let text = clean::inert(&clean::one_line(&text));
+            let short = clip::at_sentence(&text, self.pen().length() * 3 / 2);
+            Line { long: (short != text).then(|| format!("- {text}")), short: format!("- {short}") }
+        };
+        Part::new(heading, weight, "line", MORE).with(lines.into_iter().map(line))
+    }
+
+    /// `parts` as one section. The heading goes on the first that has anything, and if none has,
+    /// `otherwise` says so.
+    fn section(&self, heading: &str, otherwise: &str, mut parts: Vec<Part>) -> Vec<Part> {
+        parts.retain(|part| part.total > 0);
+        if parts.is_empty() {
+            parts.push(self.bullets("", 60, [otherwise.to_owned()]));
+        }
+        parts.iter_mut().for_each(|part| part.heading = format!("\n## {heading}\n"));
+        parts
+    }
+
+    fn entries(&self, weight: usize, entries: &[&Entry]) -> Part {
+        self.pen().fill(Part::new("", weight, "item", "handoff items --all"), entries)
+    }
+
+    fn open(&self, kind: ItemKind) -> Part {
+        let open: Vec<&Entry> = self
+            .brief
+            .ledger
+            .open(self.brief.lead)
+            .into_iter()
+            .filter(|entry| entry.item.kind == kind)
+            .collect();
+        self.pen().fill(Part::new("", 20, "open item", "handoff items"), &open)
+    }
+
+    /// What still holds of `kinds`; with a `focus`, what bears on it first.
+    fn knowledge(&self, weight: usize, kinds: &[ItemKind], focus: Option<&Query>) -> Part {
+        self.entries(
+            weight,
+            &items::focused(items::spread(self.brief.ledger, kinds, self.brief.lead), focus).0,
+        )
+    }
+
+    fn topic(&self, topic: &Topic) -> Part {
+        self.knowledge(8, topic.kinds, None)
+    }
+
+    fn planned(&self) -> Part {
+        self.bullets("", 15, self.gathered.planning.iter().flat_map(|file| file.open(usize::MAX)))
+    }
+
+    /// Which sources were read, and which were not. It outweighs all else, so that silence from a
+    /// broken source is never taken for calm.
+    pub fn sources(&self) -> Part {
+        let line = |(state, name): (SourceState, &str)| {
+            let labels: Vec<String> = self
+                .gathered
+                .sources
+                .iter()
+                .filter(|source| source.state == state)
+                .map(|source| source.label())
+                .collect();
+            (!labels.is_empty()).then(|| format!("- {name}: {}", text::some_of(&labels, 12)))
+        };
+        Part::new("Sources", 2000, "line on sources", MORE).with(
+            [
+                (SourceState::Broken, "Broken"),
+                (SourceState::Absent, "Absent"),
+                (SourceState::Read, "Read"),
+            ]
+            .into_iter()
+            .filter_map(line),
+        )
+    }
+}
