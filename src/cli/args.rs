@@ -37,7 +37,7 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 
 /// Keeps a project's working memory between LLM coding sessions.
 #[derive(Parser)]
-#[command(name = "handoff", version, max_term_width = 100)]
+#[command(name = "handoff", version, max_term_width = 100, after_help = "Example:\n  handoff init\n  handoff new \"Rate limits\"\n  handoff resume\n\nWith no command, it prints where things stand.")]
 pub struct Handoff {
     #[command(flatten)]
     pub global: Global,
@@ -235,6 +235,15 @@ pub enum Command {
     /// Serve the commands as MCP tools on stdio
     #[command(after_help = "Example:\n  handoff mcp")]
     Mcp,
+    /// Print completions for a shell
+    #[command(after_help = "Example:\n  handoff completions bash > ~/.local/share/bash-completion/completions/handoff")]
+    Completions {
+        /// The shell to complete in
+        shell: clap_complete::Shell,
+    },
+    /// Print the man page
+    #[command(after_help = "Example:\n  handoff man > ~/.local/share/man/man1/handoff.1")]
+    Man,
 }
 
 #[derive(Args)]

@@ -27,6 +27,7 @@ pub fn context(dir: Option<PathBuf>, dry_run: bool) -> Result<Context> {
         origin,
         clock: jiff::Timestamp::now,
         dry_run,
+        progress: super::progress::show,
         program: std::env::current_exe().ok(),
         search_path: std::env::split_paths(&variable("PATH").unwrap_or_default()).collect(),
     })

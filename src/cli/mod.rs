@@ -1,6 +1,8 @@
 //! The command line: reads a request, calls one operation and prints the result.
 
 mod args;
+mod help;
+mod progress;
 mod input;
 mod output;
 mod plan_args;
@@ -14,14 +16,14 @@ use crate::ops::{self, workspace::Workspace};
 use crate::rules::Facts;
 use crate::views::ViewKind;
 use args::{Command, Global, MilestoneCommand};
-use clap::Parser;
+use clap::{FromArgMatches, Parser};
 use output::Output;
 use plan_args::PlanCommand;
 use std::path::Path;
 use std::time::Duration;
 
 pub fn handoff() -> u8 {
-    match args::Handoff::try_parse() {
+    match help::handoff().try_get_matches().and_then(|matches| args::Handoff::from_arg_matches(&matches)) {
         Ok(args) => run(args.global, args.command),
         // Agents read a usage error's exit code as an order to block.
         Err(error) => match hook_despite_usage().filter(|_| error.use_stderr()) {
@@ -92,6 +94,8 @@ fn mcp(global: Global) -> Result<()> {
 }
 
 fn run(global: Global, command: Option<Command>) -> u8 {
+    // More threads gain little on files, and each reserves memory. A second call changes nothing.
+    drop(rayon::ThreadPoolBuilder::new().num_threads(std::thread::available_parallelism().map_or(1, |cores| cores.get().min(4))).build_global());
     let out = Output { json: global.json };
     let command = match command {
         Some(Command::Hook(args)) => return hook(global, args),
@@ -99,6 +103,8 @@ fn run(global: Global, command: Option<Command>) -> u8 {
             return mcp(global)
                 .map_or_else(|error| Output { json: false }.fail(None, &error), |()| 0);
         }
+        Some(Command::Completions { shell }) => return u8::from(!output::print(&help::completions(shell))),
+        Some(Command::Man) => return u8::from(!output::print(&help::man_page())),
         command => command,
     };
     match input::context(global.dir, global.dry_run).and_then(Workspace::open) {
@@ -165,7 +171,7 @@ fn dispatch(ws: &Workspace, out: Output, command: Option<Command>) -> Result<u8>
             out.report(ws, &ops::install::uninstall(ws, &targets.targets)?)
         }
         // Answered in `run`, since these must work where the settings do not load.
-        Command::Hook(_) | Command::Mcp => Ok(0),
+        Command::Hook(_) | Command::Mcp | Command::Completions { .. } | Command::Man => Ok(0),
         Command::New(args) => new(ws, out, *args),
         Command::Resume { budget, full, focus } => {
             out.report(ws, &ops::resume::run(ws, &ops::resume::Request { budget, full, focus })?)

@@ -1,5 +1,6 @@
 //! Prints results to stdout and everything else to stderr.
 
+use super::progress;
 use crate::model::error::{Code, Error, Result};
 use crate::ops::{report::Report, workspace::Workspace};
 use crate::text::clean;
@@ -25,6 +26,7 @@ struct Failure<'a> {
 
 /// Writes to stdout. False if that failed; a reader that has gone away is no failure.
 pub fn print(text: &str) -> bool {
+    progress::clear();
     let mut stdout = std::io::stdout().lock();
     match stdout.write_all(clean::printable(text).as_bytes()).and_then(|()| stdout.flush()) {
         Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
@@ -40,6 +42,7 @@ pub fn advise(text: &str) {
 }
 
 fn labelled(style: Style, label: &str, message: &str) {
+    progress::clear();
     drop(writeln!(anstream::stderr(), "{style}{label}:{style:#} {}", clean::printable(message)));
 }
 
@@ -81,6 +84,7 @@ impl Output {
                 event.message
             ),
         };
+        progress::clear();
         writeln!(std::io::stdout(), "{}", clean::printable(&line)).is_ok()
     }
 

@@ -15,3 +15,6 @@ pub mod settings;
 pub const FORMAT: u32 = 1;
 /// Larger files are listed and moved, but not read.
 pub const MOST_FILE_BYTES: u64 = 8 << 20;
+
+/// Told what long work is doing, often. Whether to show it is up to the front door.
+pub type Progress = fn(std::fmt::Arguments);

@@ -40,7 +40,10 @@ impl Measured {
         if self.path != path || !self.progress.can_resume(&path) {
             *self = Self { path, ..Self::default() };
         }
-        self.progress.read(&self.path, &mut |event| self.session.apply(event))
+        self.progress.read(&self.path, &mut |event| {
+            (ws.context.progress)(format_args!("Reading the transcript: {} exchanges", self.session.exchanges));
+            self.session.apply(event);
+        })
     }
 
     fn since(&self, latest: Option<&Handoff>) -> usize {

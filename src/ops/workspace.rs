@@ -8,6 +8,7 @@ use crate::model::change::ChangeSet;
 use crate::model::error::{Code, Doing, Error, Result};
 use crate::model::handoff::{Handoff, Shelf};
 use crate::model::settings::Settings;
+use crate::store::load::Load;
 use crate::store::journal::{Before, Journal, Overlay, Phase};
 use crate::store::{files, load, lock::Lock, project::Project, transaction};
 use crate::text::{hash, paths, secrets};
@@ -29,6 +30,7 @@ pub struct Context {
     pub origin: Origin,
     pub clock: fn() -> Timestamp,
     pub dry_run: bool,
+    pub progress: crate::model::Progress,
     /// Where this program is, for hooks on this machine.
     pub program: Option<PathBuf>,
     /// The folders on PATH.
@@ -213,6 +215,8 @@ impl Workspace {
             ));
         }
         let holds_lock = self.noticed().writing && !self.context.dry_run;
+        let Context { program, dry_run, progress, .. } = &self.context;
+        let load = Load { scope, now: self.now(), program: program.as_deref(), may_cache: !dry_run, progress: *progress };
         // The first writer ever makes the lock file, and may do so while this reads.
         loop {
             let had_lock_file = files::exists(&self.lock_path());
@@ -226,7 +230,7 @@ impl Workspace {
                 .filter(|(_, phase)| *phase == Phase::Prepared)
                 .map(|(journal, _)| journal.overlay())
                 .unwrap_or_default();
-            let (shelf, warnings) = load::shelf(&self.project, &overlay, scope, self.now());
+            let (shelf, warnings) = load::shelf(&self.project, &overlay, &load);
             if had_lock_file || !files::exists(&self.lock_path()) {
                 if let Some((journal, phase)) = journal {
                     let outcome =
@@ -324,7 +328,7 @@ impl Workspace {
         let lock = if self.context.dry_run {
             None
         } else {
-            Some(Lock::exclusive(&self.lock_path(), wait)?)
+            Some(Lock::exclusive(&self.lock_path(), wait, self.context.progress)?)
         };
         if let Some(outcome) =
             lock.as_ref().map(|_| transaction::recover(&self.project)).transpose()?.flatten()

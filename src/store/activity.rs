@@ -10,7 +10,7 @@ const NEWER: &str = "activity.jsonl";
 const MOST_BYTES: u64 = 512 << 10;
 
 pub fn append(state: &StateDir, records: &[Activity]) -> io::Result<()> {
-    let _lock = Lock::exclusive(&state.path("activity.lock"), Duration::from_secs(1))
+    let _lock = Lock::exclusive(&state.path("activity.lock"), Duration::from_secs(1), |_| {})
         .map_err(io::Error::other)?;
     for record in records {
         if state.path(NEWER).metadata().is_ok_and(|file| file.len() > MOST_BYTES) {

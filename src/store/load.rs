@@ -10,7 +10,13 @@ use crate::model::name::{self, FileKind, Place};
 use crate::text::dates::{self, When};
 use crate::text::paths;
 use jiff::{SignedDuration, Timestamp};
-use rayon::prelude::*;
+use rustc_hash::FxBuildHasher;
+use std::hash::BuildHasher;
+use std::path::Path;
+use std::sync::LazyLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use super::cache::Cache;
+use crate::model::Progress;
 use std::collections::HashMap;
 
 /// Times in names carry no zone, so a day ahead can still be today.
@@ -130,26 +136,36 @@ fn ask_git(handoffs: &mut [Handoff], project: &Project) {
     }
 }
 
+/// How a load is to be done.
+pub struct Load<'a> {
+    pub scope: Scope,
+    pub now: Timestamp,
+    /// This program's file, whose build decides whether cached documents still hold.
+    pub program: Option<&'a Path>,
+    pub may_cache: bool,
+    pub progress: Progress,
+}
+
 /// The shelf, and warnings about what could not be listed.
-pub fn shelf(
-    project: &Project,
-    overlay: &Overlay,
-    scope: Scope,
-    now: Timestamp,
-) -> (Shelf, Vec<String>) {
-    let mut listing = scan::list(project, scope);
+pub fn shelf(project: &Project, overlay: &Overlay, load: &Load) -> (Shelf, Vec<String>) {
+    let mut listing = scan::list(project, load.scope);
     see_through(&mut listing.files, project, overlay);
-    let roles = Roles::new(&project.settings.headings);
-    let parsed: Vec<Handoff> = listing
-        .files
-        .into_par_iter()
-        .map(|file| {
-            let doc = parse(&file, project, overlay, &roles);
-            handoff(file.path, file.kind, doc, now)
-        })
-        .collect();
-    let mut shelf = Shelf::default();
-    for file in parsed {
+    let build = load.program.and_then(Stamp::at).map(|program| (program.size, program.modified));
+    let cache = Cache {
+        state: &project.state,
+        name: if load.scope == Scope::All { "all" } else { "active" },
+        key: FxBuildHasher.hash_one((env!("CARGO_PKG_VERSION"), build, &project.settings.headings)),
+        now: load.now,
+        writable: load.may_cache && overlay.is_empty() && build.is_some(),
+    };
+    let (roles, total, done) = (LazyLock::new(|| Roles::new(&project.settings.headings)), listing.files.len(), AtomicUsize::new(0));
+    let read = |file: &Listed| {
+        (load.progress)(format_args!("Reading handoffs: {} of {total}", done.fetch_add(1, Ordering::Relaxed)));
+        parse(file, project, overlay, &roles)
+    };
+    let parsed = cache.map(listing.files, read, |file, doc| handoff(file.path, file.kind, doc, load.now));
+    let mut shelf = Shelf { handoffs: Vec::with_capacity(total), ..Shelf::default() };
+    for file in parsed.into_iter().flatten() {
         match file.file_kind {
             FileKind::Handoff => shelf.handoffs.push(file),
             FileKind::Summary | FileKind::Lessons => shelf.digests.push(file),

@@ -26,7 +26,7 @@ fn poll(wait: Duration, attempt: impl Fn() -> Result<(), TryLockError>) -> std::
 
 impl Lock {
     /// Takes the lock for writing, waiting at most `wait`.
-    pub fn exclusive(path: &Path, wait: Duration) -> Result<Self> {
+    pub fn exclusive(path: &Path, wait: Duration, progress: crate::model::Progress) -> Result<Self> {
         if let Some(folder) = path.parent() {
             std::fs::create_dir_all(folder).doing("create", folder)?;
         }
@@ -36,7 +36,8 @@ impl Lock {
             .read(true)
             .open(path)
             .doing("open the lock", path)?;
-        if poll(wait, || file.try_lock()).doing("lock", path)? {
+        let attempt = || file.try_lock().inspect_err(|_| progress(format_args!("Waiting for another handoff command")));
+        if poll(wait, attempt).doing("lock", path)? {
             return Ok(Self(file));
         }
         Code::Locked.fail(format!("gave up after waiting {} s for the lock {}: another handoff command holds it; try again when that has finished", wait.as_secs(), path.display()))

@@ -1,6 +1,7 @@
 //! Everything that touches the disk: finding the store, reading it, and changing it safely.
 
 pub mod activity;
+mod cache;
 pub mod files;
 pub mod journal;
 pub mod load;

@@ -24,6 +24,8 @@ mod mcp;
 mod milestones;
 mod numbers;
 mod parsing;
+mod cache;
+mod manual;
 mod plans;
 mod properties;
 mod rules;
