@@ -1,5 +1,6 @@
 #!/bin/sh
 # One agent hands two tasks to others, who report back. Needs `handoff` on PATH.
+# shellcheck source=scratch.sh
 . "$(dirname "$0")/scratch.sh"
 
 run handoff new "Rate limit design" --body-file - <<'END'

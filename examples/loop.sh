@@ -1,5 +1,6 @@
 #!/bin/sh
 # The whole loop in a temporary repository. Needs `handoff` and `milestone` on PATH.
+# shellcheck source=scratch.sh
 . "$(dirname "$0")/scratch.sh"
 
 run handoff init
@@ -42,7 +43,7 @@ Login attempts are limited to five a minute for each account.
 ## Next Steps
 - Send a Retry-After header
 END
-run handoff done "$(handoff items | awk '/Limit the rate/ { print $1 }')"
+run handoff "done" "$(handoff items | awk '/Limit the rate/ { print $1 }')"
 commit "Limit login attempts"
 
 # A fresh session starts here.

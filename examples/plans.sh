@@ -1,5 +1,6 @@
 #!/bin/sh
 # A plan is submitted, revised, approved and carried out. Needs `handoff` on PATH.
+# shellcheck source=scratch.sh
 . "$(dirname "$0")/scratch.sh"
 
 draft=$(handoff plan new "Rate limits")

@@ -28,7 +28,16 @@ const CASES: [(&str, &str); 10] = [
 
 fn millis(mut command: Command) -> f64 {
     let start = Instant::now();
-    assert!(command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).status().unwrap().success(), "{command:?}");
+    assert!(
+        command
+            .stdin(Stdio::null())
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .status()
+            .unwrap()
+            .success(),
+        "{command:?}"
+    );
     start.elapsed().as_secs_f64() * 1000.0
 }
 
@@ -42,14 +51,18 @@ fn peak(s: &Sandbox, line: &str) -> String {
     let mut command = s.command("/usr/bin/time");
     command.args(["-f", "%M", "handoff"]).args(split(line));
     let kib = cfg!(target_os = "linux") && std::path::Path::new("/usr/bin/time").exists();
-    kib.then(|| Run::of(command, "").ok().err.lines().last().unwrap().parse::<f64>().unwrap()).map_or("-".to_owned(), |kib| format!("{:.0}", kib / 1024.0))
+    kib.then(|| Run::of(command, "").ok().err.lines().last().unwrap().parse::<f64>().unwrap())
+        .map_or("-".to_owned(), |kib| format!("{:.0}", kib / 1024.0))
 }
 
 /// Runs `measure` from the same state each time.
 fn repeatable<T>(s: &Sandbox, name: &str, measure: impl FnOnce() -> T) -> T {
-    let state = std::fs::read_dir(s.root.join(".git/handoff")).unwrap().map(|entry| entry.unwrap().path());
+    let state =
+        std::fs::read_dir(s.root.join(".git/handoff")).unwrap().map(|entry| entry.unwrap().path());
     // A new session has nothing to be told.
-    state.for_each(|folder| drop(std::fs::remove_dir_all(folder.join(if name == COLD { "cache" } else { "sessions" }))));
+    state.for_each(|folder| {
+        drop(std::fs::remove_dir_all(folder.join(if name == COLD { "cache" } else { "sessions" })))
+    });
     let result = measure();
     match name {
         "new" => drop(s.git("clean -qf handoffs")),
@@ -71,12 +84,19 @@ fn commands(size: usize) {
         find.args(split("handoffs -type f -size +0"));
         millis(find)
     };
-    println!("\n{size} handoffs\n\n| Command | ms | Baseline ms | Ratio | MiB |\n|---|---|---|---|---|");
+    println!(
+        "\n{size} handoffs\n\n| Command | ms | Baseline ms | Ratio | MiB |\n|---|---|---|---|---|"
+    );
     for (name, line) in CASES {
         let round = |_| (baseline(), repeatable(&s, name, || millis(s.handoff(&split(line)))));
-        let (base, own): (Vec<f64>, Vec<f64>) = (0..if name == COLD { 5 } else { ROUNDS }).map(round).unzip();
+        let (base, own): (Vec<f64>, Vec<f64>) =
+            (0..if name == COLD { 5 } else { ROUNDS }).map(round).unzip();
         let (base, own) = (median(base), median(own));
-        println!("| {name} | {own:.1} | {base:.1} | {:.2} | {} |", own / base, repeatable(&s, name, || peak(&s, line)));
+        println!(
+            "| {name} | {own:.1} | {base:.1} | {:.2} | {} |",
+            own / base,
+            repeatable(&s, name, || peak(&s, line))
+        );
     }
     let without_git = |line: &str| {
         let mut command = s.handoff(&split(line));
@@ -84,7 +104,9 @@ fn commands(size: usize) {
         millis(command)
     };
     if size == 10 {
-        let times = ["due", "list", "resume", "items", "search webhook"].map(|line| format!("{line} {:.1}", median((0..ROUNDS).map(|_| without_git(line)).collect())));
+        let times = ["due", "list", "resume", "items", "search webhook"].map(|line| {
+            format!("{line} {:.1}", median((0..ROUNDS).map(|_| without_git(line)).collect()))
+        });
         println!("\nWith no git to call, in ms: {}", times.join(", "));
     }
 }
@@ -95,29 +117,65 @@ fn transcript() {
     let mut written = 0;
     while written < 200_000_000 {
         let result = serde_json::json!([{ "type": "tool_result", "tool_use_id": "t", "content": prose.words(1500) }]);
-        let lines = [("user", prose.words(30).into()), ("assistant", prose.words(200).into()), ("user", result)].map(|(kind, content)| serde_json::json!({ "type": kind, "message": { "content": content } }).to_string() + "\n").concat();
+        let lines = [
+            ("user", prose.words(30).into()),
+            ("assistant", prose.words(200).into()),
+            ("user", result),
+        ]
+        .map(|(kind, content)| {
+            serde_json::json!({ "type": kind, "message": { "content": content } }).to_string()
+                + "\n"
+        })
+        .concat();
         file.write_all(lines.as_bytes()).unwrap();
         written += lines.len();
     }
     drop(file);
     let hook = || {
         let start = Instant::now();
-        s.feed("hook claude user-prompt-submit", r#"{"session_id": "s", "transcript_path": "t.jsonl"}"#).ok();
+        s.feed(
+            "hook claude user-prompt-submit",
+            r#"{"session_id": "s", "transcript_path": "t.jsonl"}"#,
+        )
+        .ok();
         start.elapsed().as_millis()
     };
-    println!("\nA 200 MB transcript: {} MiB; a prompt hook takes {} ms, and the next {} ms", peak(&s, "due --transcript t.jsonl"), hook(), hook());
+    println!(
+        "\nA 200 MB transcript: {} MiB; a prompt hook takes {} ms, and the next {} ms",
+        peak(&s, "due --transcript t.jsonl"),
+        hook(),
+        hook()
+    );
 }
 
 fn idle_watcher() {
     let s = store::build(1000);
-    let mut child = s.handoff(&["watch", "--settle", "9999"]).stdout(Stdio::null()).spawn().unwrap();
-    let proc = |file: &str| std::fs::read_to_string(format!("/proc/{}/{file}", child.id())).unwrap();
-    let ticks = || proc("stat").split(' ').skip(13).take(2).map(|field| field.parse::<u64>().unwrap()).sum::<u64>();
+    let mut child =
+        s.handoff(&["watch", "--settle", "9999"]).stdout(Stdio::null()).spawn().unwrap();
+    let proc =
+        |file: &str| std::fs::read_to_string(format!("/proc/{}/{file}", child.id())).unwrap();
+    let ticks = || {
+        proc("stat")
+            .split(' ')
+            .skip(13)
+            .take(2)
+            .map(|field| field.parse::<u64>().unwrap())
+            .sum::<u64>()
+    };
     std::thread::sleep(Duration::from_secs(2));
     let before = ticks();
     std::thread::sleep(Duration::from_secs(10));
-    let resident = proc("status").lines().find_map(|line| line.strip_prefix("VmRSS:")?.trim().trim_end_matches(" kB").parse::<f64>().ok()).unwrap();
-    println!("\nAn idle watcher on 1,000 handoffs: {} clock ticks in 10 s, {:.1} MiB", ticks() - before, resident / 1024.0);
+    let resident = proc("status")
+        .lines()
+        .find_map(|line| {
+            line.strip_prefix("VmRSS:")?.trim().trim_end_matches(" kB").parse::<f64>().ok()
+        })
+        .unwrap();
+    println!(
+        "\nAn idle watcher on 1,000 handoffs: {} clock ticks in 10 s, {:.1} MiB",
+        ticks() - before,
+        resident / 1024.0
+    );
     child.kill().unwrap();
     child.wait().unwrap();
 }

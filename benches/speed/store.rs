@@ -16,7 +16,8 @@ impl Prose {
     }
 
     fn next(&mut self, below: usize) -> usize {
-        self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        self.0 =
+            self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
         (self.0 >> 33) as usize % below
     }
 
@@ -26,19 +27,45 @@ impl Prose {
     }
 
     fn sentence(&mut self) -> String {
-        format!("The {} in `src/{}_{}.rs` {}.", self.words(9), self.words(1), self.next(500), self.words(10))
+        format!(
+            "The {} in `src/{}_{}.rs` {}.",
+            self.words(9),
+            self.words(1),
+            self.next(500),
+            self.words(10)
+        )
     }
 
     /// About 5 KB, with 22 items.
     fn handoff(&mut self, number: usize, commit: &str) -> String {
         let time = jiff::Timestamp::from_second(1_700_000_000 + number as i64 * 3600).unwrap();
         let title = self.words(3);
-        let mut text = format!("---\nhandoff_format: 1\nid: h{number:07}\ntitle: {title}\ncreated: {time}\nkind: session\nbranch: main\ncommit: \"{commit}\"\n---\n# {title}\n");
+        let mut text = format!(
+            "---\nhandoff_format: 1\nid: h{number:07}\ntitle: {title}\ncreated: {time}\nkind: session\nbranch: main\ncommit: \"{commit}\"\n---\n# {title}\n"
+        );
         for (heading, sentences) in [("Summary", 3), ("Design", 8)] {
-            write!(text, "\n## {heading}\n{}\n", (0..sentences).map(|_| self.sentence()).collect::<Vec<_>>().join(" ")).unwrap();
+            write!(
+                text,
+                "\n## {heading}\n{}\n",
+                (0..sentences).map(|_| self.sentence()).collect::<Vec<_>>().join(" ")
+            )
+            .unwrap();
         }
-        for (heading, bullets) in [("Done", 6), ("Decisions", 4), ("Discoveries", 4), ("Problems & Solutions", 2), ("Dead Ends", 1), ("Next Steps", 3), ("References", 2)] {
-            write!(text, "\n## {heading}\n{}", (0..bullets).map(|_| format!("- {}\n", self.sentence())).collect::<String>()).unwrap();
+        for (heading, bullets) in [
+            ("Done", 6),
+            ("Decisions", 4),
+            ("Discoveries", 4),
+            ("Problems & Solutions", 2),
+            ("Dead Ends", 1),
+            ("Next Steps", 3),
+            ("References", 2),
+        ] {
+            write!(
+                text,
+                "\n## {heading}\n{}",
+                (0..bullets).map(|_| format!("- {}\n", self.sentence())).collect::<String>()
+            )
+            .unwrap();
         }
         text
     }
@@ -49,14 +76,20 @@ pub fn build(size: usize) -> Sandbox {
     let (s, mut prose) = (Sandbox::repo(), Prose::new());
     s.git("config gc.auto 0");
     let commit = s.git("rev-parse --short HEAD").trim().to_owned();
-    let mut write = |number: usize, folder: &str| _ = s.write(&format!("handoffs/{folder}{number}-part.md"), prose.handoff(number, &commit));
+    let mut write = |number: usize, folder: &str| {
+        _ = s.write(&format!("handoffs/{folder}{number}-part.md"), prose.handoff(number, &commit))
+    };
     (1..=5).for_each(|number| write(number, ""));
     // The program makes the first milestone, and the others get copies of its two files.
     let id = s.json("milestone create part")["milestone"]["id"].as_str().unwrap().to_owned();
     for milestone in 2..size / 5 {
         (1..=5).for_each(|n| write((milestone - 1) * 5 + n, &format!("{milestone}-part/")));
         for name in ["0-milestone-summary.md", "0-lessons-learned.md"] {
-            s.write(&format!("handoffs/{milestone}-part/{name}"), s.read(&format!("handoffs/1-part/{name}")).replace(&id, &format!("m{milestone:07}")));
+            s.write(
+                &format!("handoffs/{milestone}-part/{name}"),
+                s.read(&format!("handoffs/1-part/{name}"))
+                    .replace(&id, &format!("m{milestone:07}")),
+            );
         }
     }
     (size - 4..=size).for_each(|number| write(number, ""));

@@ -1,5 +1,8 @@
 //! The `milestone` program.
 
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> std::process::ExitCode {
     handoffs::milestone_main()
 }

@@ -170,8 +170,13 @@ impl Tree {
             .iter()
             .map(|node| format!("{}{}\n", "  ".repeat(node.depth), Self::label(node)))
             .collect();
-        let agents: String =
-            self.agents.iter().map(|(agent, spent)| format!("Agent {agent}: {spent}\n")).collect();
+        let any_named = self.handoffs.iter().any(|node| node.agent.is_some());
+        let agents: String = self
+            .agents
+            .iter()
+            .filter(|_| any_named)
+            .map(|(agent, spent)| format!("Agent {agent}: {spent}\n"))
+            .collect();
         format!("{nodes}\n{agents}Total: {}\n", self.spent)
     }
 

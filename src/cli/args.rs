@@ -37,7 +37,12 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 
 /// Keeps a project's working memory between LLM coding sessions.
 #[derive(Parser)]
-#[command(name = "handoff", version, max_term_width = 100, after_help = "Example:\n  handoff init\n  handoff new \"Rate limits\"\n  handoff resume\n\nWith no command, it prints where things stand.")]
+#[command(
+    name = "handoff",
+    version,
+    max_term_width = 100,
+    after_help = "Example:\n  handoff init\n  handoff new \"Rate limits\"\n  handoff resume\n\nWith no command, it prints where things stand."
+)]
 pub struct Handoff {
     #[command(flatten)]
     pub global: Global,
@@ -236,7 +241,9 @@ pub enum Command {
     #[command(after_help = "Example:\n  handoff mcp")]
     Mcp,
     /// Print completions for a shell
-    #[command(after_help = "Example:\n  handoff completions bash > ~/.local/share/bash-completion/completions/handoff")]
+    #[command(
+        after_help = "Example:\n  handoff completions bash > ~/.local/share/bash-completion/completions/handoff"
+    )]
     Completions {
         /// The shell to complete in
         shell: clap_complete::Shell,

@@ -18,8 +18,21 @@ const GROUPS: [(&str, &[&str]); 7] = [
 pub fn handoff() -> Command {
     let command = args::Handoff::command();
     let heading = *command.get_styles().get_header();
-    let line = |name: &&str| command.find_subcommand(name).and_then(Command::get_about).map(|about| format!("  {name:<12} {about}\n"));
-    let groups: String = GROUPS.iter().map(|(job, names)| format!("{heading}{job}:{heading:#}\n{}\n", names.iter().filter_map(line).collect::<String>())).collect();
+    let line = |name: &&str| {
+        command
+            .find_subcommand(name)
+            .and_then(Command::get_about)
+            .map(|about| format!("  {name:<12} {about}\n"))
+    };
+    let groups: String = GROUPS
+        .iter()
+        .map(|(job, names)| {
+            format!(
+                "{heading}{job}:{heading:#}\n{}\n",
+                names.iter().filter_map(line).collect::<String>()
+            )
+        })
+        .collect();
     command.help_template(format!("{{about}}\n\n{{usage-heading}} {{usage}}\n\n{groups}{heading}Options of every command:{heading:#}\n{{options}}{{after-help}}"))
 }
 
@@ -35,7 +48,9 @@ pub fn completions(shell: Shell) -> String {
 
 fn describe(command: &Command, page: &mut Vec<u8>) -> std::io::Result<()> {
     for sub in command.get_subcommands().filter(|sub| sub.get_name() != "help") {
-        let own = sub.clone().mut_args(|arg| if arg.is_global_set() || arg.get_id() == "help" { arg.hide(true) } else { arg });
+        let own = sub.clone().mut_args(|arg| {
+            if arg.is_global_set() || arg.get_id() == "help" { arg.hide(true) } else { arg }
+        });
         let (man, mut text) = (clap_mangen::Man::new(own), Vec::new());
         man.render_synopsis_section(&mut text)?;
         man.render_description_section(&mut text)?;
@@ -43,8 +58,18 @@ fn describe(command: &Command, page: &mut Vec<u8>) -> std::io::Result<()> {
         man.render_extra_section(&mut text)?;
         // One page holds every command, so their own sections become paragraphs.
         let text = String::from_utf8_lossy(&text);
-        let lines = text.lines().filter(|line| !line.contains(".ds Aq")).map(|line| if line.starts_with(".SH") { ".PP" } else { line });
-        page.extend(format!(".SS \"{}\"\n{}\n", sub.get_bin_name().unwrap_or(sub.get_name()), lines.collect::<Vec<_>>().join("\n")).bytes());
+        let lines = text
+            .lines()
+            .filter(|line| !line.contains(".ds Aq"))
+            .map(|line| if line.starts_with(".SH") { ".PP" } else { line });
+        page.extend(
+            format!(
+                ".SS \"{}\"\n{}\n",
+                sub.get_bin_name().unwrap_or(sub.get_name()),
+                lines.collect::<Vec<_>>().join("\n")
+            )
+            .bytes(),
+        );
         describe(sub, page)?;
     }
     Ok(())
@@ -71,7 +96,8 @@ pub fn man_page() -> String {
 mod tests {
     #[test]
     fn every_command_is_in_one_group() {
-        let mut grouped: Vec<&str> = super::GROUPS.iter().flat_map(|(_, names)| names.iter().copied()).collect();
+        let mut grouped: Vec<&str> =
+            super::GROUPS.iter().flat_map(|(_, names)| names.iter().copied()).collect();
         let command = super::handoff();
         let mut defined: Vec<&str> = command.get_subcommands().map(|sub| sub.get_name()).collect();
         grouped.sort();

@@ -2,10 +2,10 @@
 
 mod args;
 mod help;
-mod progress;
 mod input;
 mod output;
 mod plan_args;
+mod progress;
 mod view_args;
 
 use crate::model::document::Action;
@@ -23,7 +23,10 @@ use std::path::Path;
 use std::time::Duration;
 
 pub fn handoff() -> u8 {
-    match help::handoff().try_get_matches().and_then(|matches| args::Handoff::from_arg_matches(&matches)) {
+    match help::handoff()
+        .try_get_matches()
+        .and_then(|matches| args::Handoff::from_arg_matches(&matches))
+    {
         Ok(args) => run(args.global, args.command),
         // Agents read a usage error's exit code as an order to block.
         Err(error) => match hook_despite_usage().filter(|_| error.use_stderr()) {
@@ -95,7 +98,11 @@ fn mcp(global: Global) -> Result<()> {
 
 fn run(global: Global, command: Option<Command>) -> u8 {
     // More threads gain little on files, and each reserves memory. A second call changes nothing.
-    drop(rayon::ThreadPoolBuilder::new().num_threads(std::thread::available_parallelism().map_or(1, |cores| cores.get().min(4))).build_global());
+    drop(
+        rayon::ThreadPoolBuilder::new()
+            .num_threads(std::thread::available_parallelism().map_or(1, |cores| cores.get().min(4)))
+            .build_global(),
+    );
     let out = Output { json: global.json };
     let command = match command {
         Some(Command::Hook(args)) => return hook(global, args),
@@ -103,7 +110,9 @@ fn run(global: Global, command: Option<Command>) -> u8 {
             return mcp(global)
                 .map_or_else(|error| Output { json: false }.fail(None, &error), |()| 0);
         }
-        Some(Command::Completions { shell }) => return u8::from(!output::print(&help::completions(shell))),
+        Some(Command::Completions { shell }) => {
+            return u8::from(!output::print(&help::completions(shell)));
+        }
         Some(Command::Man) => return u8::from(!output::print(&help::man_page())),
         command => command,
     };
@@ -291,7 +300,8 @@ fn generate(ws: &Workspace, out: Output, args: view_args::Generate) -> Result<u8
         (None | Some(ViewKind::Session), None, None) => View::Session,
         (Some(ViewKind::SystemState), None, None) => View::SystemState,
         _ => {
-            return Code::Usage.fail("--type task goes with --task-id, and --type role with --role");
+            return Code::Usage
+                .fail("--type task goes with --task-id, and --type role with --role");
         }
     };
     let json = args

@@ -13,7 +13,11 @@ struct Line {
 }
 
 /// `None` where stderr is no terminal.
-static LINE: LazyLock<Option<Mutex<Line>>> = LazyLock::new(|| std::io::stderr().is_terminal().then(|| Mutex::new(Line { due: Instant::now() + QUIET_FOR, shown: false })));
+static LINE: LazyLock<Option<Mutex<Line>>> = LazyLock::new(|| {
+    std::io::stderr()
+        .is_terminal()
+        .then(|| Mutex::new(Line { due: Instant::now() + QUIET_FOR, shown: false }))
+});
 
 fn with_line(change: impl FnOnce(&mut Line)) {
     if let Some(line) = &*LINE {

@@ -43,7 +43,9 @@ impl Scope {
         } else {
             subject.to_owned()
         };
-        Self { role: self.role, topic, priority: level.or(self.priority), closed: self.closed }
+        let declined = self.role.is_work() && wording::declines(&text::words(heading));
+        let role = if declined { Role::Items(ItemKind::Decision) } else { self.role };
+        Self { role, topic, priority: level.or(self.priority), closed: self.closed }
     }
 }
 
@@ -255,7 +257,8 @@ impl<'a> Lifter<'a> {
                         let marked = piece.head.tracked
                             || piece.head.pinned
                             || !piece.head.refs.is_empty()
-                            || Field::of(&line.text).is_some();
+                            || Field::of(&line.text).is_some()
+                            || (leads_in && wording::leads_to_detail(&line.text));
                         if leads_in
                             && !marked
                             && matches!(blocks.get(n + 1), Some(Block::List(_) | Block::Table(_)))

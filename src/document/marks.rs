@@ -105,9 +105,12 @@ fn before_finished(text: &str) -> Option<&str> {
         return Some(before.trim_end());
     }
     let gaps = [" (", "（", " [", " — ", " – ", " - ", ": ", "：", " ✅ "];
-    let (at, gap) = gaps.into_iter().filter_map(|gap| Some((text.rfind(gap)?, gap))).max()?;
-    (text.len() - at < 24 && is_one_of(&text::words(&text[at + gap.len()..]), FINISHED))
-        .then(|| &text[..at])
+    let mut near_the_end = (text.len().saturating_sub(23)..text.len()).rev();
+    let (at, word) = near_the_end.find_map(|at| {
+        let rest = text.get(at..).filter(|rest| !rest.starts_with(char::is_alphanumeric))?;
+        Some((at, gaps.iter().find_map(|gap| rest.strip_prefix(gap))?))
+    })?;
+    is_one_of(&text::words(word), FINISHED).then(|| &text[..at])
 }
 
 impl Marked {

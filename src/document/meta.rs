@@ -75,6 +75,7 @@ pub fn read(doc: &mut Document, fields: &Fields) {
         // Plans' records have actions of their own.
         action: fields.text("action").and_then(|action| action.parse().ok()),
         cancels: fields.strings("cancels"),
+        why: line(&["why"]),
     };
     if let Some(newer) = format.filter(|format| *format > FORMAT) {
         let message = format!(

@@ -49,6 +49,8 @@ impl Prescan {
         let mut scan = Self::default();
         let mut open: Option<OpenFence> = None;
         let (mut markers, mut brackets) = (Vec::new(), 0usize);
+        let crowded =
+            memchr::memchr3_iter(b'[', b'(', b'{', text.as_bytes()).nth(MOST_BRACKETS).is_some();
         for (at, line) in lines_at(text) {
             let fence = fence_of(line);
             let opened = fence.map(|(fence, info)| OpenFence {
@@ -87,7 +89,7 @@ impl Prescan {
             }
             let mut deepest = 0;
             brackets = if line.trim().is_empty() { 0 } else { brackets };
-            for byte in line.bytes() {
+            for byte in if crowded { line.as_bytes() } else { &[] } {
                 match byte {
                     b'[' | b'(' | b'{' => brackets += 1,
                     b']' | b')' | b'}' => brackets = brackets.saturating_sub(1),

@@ -94,23 +94,29 @@ impl Repo {
 
     /// Uncommitted changes, untracked files included, outside the folder `except`.
     pub fn uncommitted(&self, except: Option<&str>) -> Option<Vec<Uncommitted>> {
-        let except = except
-            .filter(|folder| !folder.is_empty())
-            .map(|folder| format!(":(exclude,literal){folder}"));
-        let mut args =
-            vec!["status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--", "."];
-        args.extend(except.as_deref());
-        let output = self.ask(&args)?;
-        Some(
-            fields(&output)
-                .filter_map(|entry| {
-                    Some(Uncommitted {
-                        path: entry.get(3..)?.to_owned(),
-                        deleted: entry.get(..2)?.contains('D'),
-                    })
-                })
-                .collect(),
-        )
+        let except = except.filter(|folder| !folder.is_empty());
+        let outside = except.map(|folder| format!(":(exclude,literal){folder}"));
+        // Git walks a folder that a pathspec excludes, but not one that it is told to ignore.
+        let is_plain = |folder: &&str| !folder.contains(['*', '?', '[', '\\']);
+        let ignore = except.filter(is_plain).map(|folder| format!("--exclude=/{folder}/"));
+        let ask = |command: &[&str], option: Option<&str>| {
+            self.ask(
+                &[command, option.as_slice(), &["--", "."], outside.as_deref().as_slice()].concat(),
+            )
+        };
+        let tracked =
+            ask(&["status", "--porcelain", "-z", "--no-renames", "--untracked-files=no"], None)?;
+        let untracked =
+            ask(&["ls-files", "-z", "--others", "--exclude-standard"], ignore.as_deref())?;
+        let changed = fields(&tracked).filter_map(|entry| {
+            Some(Uncommitted {
+                path: entry.get(3..)?.to_owned(),
+                deleted: entry.get(..2)?.contains('D'),
+            })
+        });
+        let added =
+            fields(&untracked).map(|path| Uncommitted { path: path.to_string(), deleted: false });
+        Some(changed.chain(added).collect())
     }
 
     /// When each file name under `folder` was first committed. Names outlast moves; paths do not.

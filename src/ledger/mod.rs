@@ -6,6 +6,7 @@
 pub mod order;
 pub mod record;
 pub mod refs;
+mod sieve;
 mod view;
 
 pub use view::ItemView;
@@ -161,12 +162,18 @@ impl<'a> Ledger<'a> {
         let (closures, pins) = closures_and_pins(shelf);
         let total = shelf.files().map(|file| file.doc.items.len()).sum();
         let mut entries: Vec<Entry> = Vec::with_capacity(total);
-        let mut twins =
-            FxHashMap::<u64, Twins>::with_capacity_and_hasher(total, Default::default());
+        let keys = shelf.files().flat_map(|file| &file.doc.items).map(|item| item.twin_key);
+        let (sieve, mut twins) =
+            (sieve::Sieve::new(keys, total), FxHashMap::<u64, Twins>::default());
         let mut later_reports = 0;
         for (age, source) in (0..).zip(newest_first(shelf)) {
             for item in &source.doc.items {
-                let group = twins.entry(item.twin_key).or_default();
+                let mut alone = Twins::default();
+                let group = if sieve.may_repeat(item.twin_key) {
+                    twins.entry(item.twin_key).or_default()
+                } else {
+                    &mut alone
+                };
                 let own = closures
                     .get(&item.id)
                     .and_then(|closures| closures.iter().map(|closure| closure.how).max());
@@ -251,6 +258,20 @@ impl<'a> Ledger<'a> {
     pub fn twins_since(&self, entry: &Entry) -> impl Iterator<Item = &Entry<'a>> {
         let (key, age) = (entry.item.twin_key, entry.age);
         self.entries.iter().filter(move |other| other.item.twin_key == key && other.age <= age)
+    }
+
+    /// The items that are closed, and that one of the files with these ids closed.
+    pub fn closed_by(&self, ids: &FxHashSet<&str>) -> impl Iterator<Item = &Entry<'a>> {
+        let theirs = |closures: &[Closure]| closures.iter().any(|closure| ids.contains(closure.by));
+        let closed: FxHashSet<ItemId> = self
+            .closures
+            .iter()
+            .filter(|(_, closures)| theirs(closures))
+            .map(|(id, _)| *id)
+            .collect();
+        self.entries.iter().filter(move |entry| {
+            matches!(entry.state, State::Done | State::Dropped) && closed.contains(&entry.item.id)
+        })
     }
 
     /// Every closure that keeps `entry` closed, as a record names them.

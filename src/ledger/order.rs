@@ -3,7 +3,8 @@
 use crate::model::handoff::{Handoff, Shelf};
 use crate::model::name::{self, FileKind, Place};
 use crate::text::paths;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rayon::prelude::*;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
 
 /// Sorts the shelf, marks copies and fills in labels.
@@ -11,12 +12,7 @@ pub fn arrange(shelf: &mut Shelf) {
     mark_copies(&mut shelf.handoffs);
     find_restarts(&mut shelf.handoffs);
     let order = total_order(&shelf.handoffs);
-    let mut rank: FxHashMap<String, usize> = order
-        .iter()
-        .enumerate()
-        .map(|(rank, &at)| (shelf.handoffs[at].path.clone(), rank))
-        .collect();
-    shelf.handoffs.sort_by_cached_key(|handoff| rank.remove(&handoff.path));
+    rearrange(&mut shelf.handoffs, order);
     label(&mut shelf.handoffs);
     for digest in &mut shelf.digests {
         let number = digest.place.milestone().map_or(0, |(number, _)| number);
@@ -27,12 +23,32 @@ pub fn arrange(shelf: &mut Shelf) {
     }
 }
 
+/// Puts the handoff at `order[n]` in place `n`. Handoffs are large, so a sort moves them too often.
+fn rearrange(handoffs: &mut [Handoff], mut order: Vec<usize>) {
+    for start in 0..order.len() {
+        let mut at = start;
+        while order[at] != start {
+            let from = std::mem::replace(&mut order[at], at);
+            handoffs.swap(at, from);
+            at = from;
+        }
+        order[at] = at;
+    }
+}
+
 /// Files with one id and one slug are one handoff. Without a stated id that takes the same
 /// content too, since `1-setup.md` may open any number of milestones.
 fn mark_copies(handoffs: &mut [Handoff]) {
     // The copy that stays: an archived one before an active one, then the lowest path.
-    handoffs.sort_by(|a, b| (a.is_active(), &a.path).cmp(&(b.is_active(), &b.path)));
-    let mut first: FxHashMap<(&str, &str), &Handoff> = FxHashMap::default();
+    let mut keys: Vec<_> = handoffs
+        .iter()
+        .enumerate()
+        .map(|(at, handoff)| (handoff.is_active(), handoff.path.as_str(), at))
+        .collect();
+    keys.par_sort_unstable();
+    let order = keys.into_iter().map(|(.., at)| at).collect();
+    rearrange(handoffs, order);
+    let mut first = FxHashMap::with_capacity_and_hasher(handoffs.len(), FxBuildHasher);
     let mut copies = Vec::new();
     for (at, handoff) in handoffs.iter().enumerate() {
         let original =

@@ -3,6 +3,7 @@
 use crate::document::links;
 use crate::document::template::{Template, Templates};
 use crate::ledger::{Entry, Ledger, record};
+use crate::model::document::Action;
 use crate::model::error::Result;
 use crate::model::handoff::Handoff;
 use crate::model::item::{ItemKind, Priority, State};
@@ -25,6 +26,8 @@ pub struct Digest<'a> {
     pub sources: &'a [&'a Handoff],
     pub source_bytes: usize,
     pub ledger: &'a Ledger<'a>,
+    /// The records made since the milestone before this one.
+    pub records: &'a [&'a Handoff],
     pub overview: Option<&'a str>,
 }
 
@@ -47,6 +50,13 @@ impl Digest<'_> {
         let mut entries: Vec<&Entry> =
             own.filter(|entry| seen.insert(entry.item.twin_key)).collect();
         entries.sort_by_key(|entry| position.get(entry.source.path.as_str()));
+        let closers: FxHashSet<&str> =
+            self.sources.iter().chain(self.records).map(|file| file.doc.id.as_str()).collect();
+        let settled = self
+            .ledger
+            .closed_by(&closers)
+            .filter(|entry| !entry.source.is_active() && seen.insert(entry.item.twin_key));
+        entries.extend(settled);
         let mut earlier = self.ledger.open(None);
         earlier.retain(|entry| !entry.source.is_active() && !seen.contains(&entry.item.twin_key));
         let mut bodies = <[String; 2]>::default();
@@ -82,6 +92,7 @@ impl Digest<'_> {
             (State::Open, ItemKind::Blocker, _) => "[ ] Blocker: ",
             (State::Open, _, Priority::High) => "[ ] HIGH: ",
             (State::Open, ..) => "[ ] ",
+            (State::Dropped, kind, _) if kind.is_work() => "Dropped: ",
             (State::Dropped, ..) => "No longer holds: ",
             (_, ItemKind::Deviation, _) => "Deviation: ",
             _ => "",
@@ -91,6 +102,18 @@ impl Digest<'_> {
             record::reference(&item.short(length), item.id.as_str()),
             self.link(entry.source)
         );
+        let closed_it = |record: &&&Handoff| {
+            record.doc.meta.action == Some(Action::Drop)
+                && record.doc.marks.iter().any(|mark| mark.id == item.id.as_str())
+        };
+        let why =
+            self.records.iter().rfind(closed_it).and_then(|record| record.doc.meta.why.as_ref());
+        if let Some(why) = why.filter(|_| entry.state == State::Dropped) {
+            line.push_str(&format!(
+                " Why: {}",
+                clean::inert(&clip::at_sentence(&clean::one_line(&secrets::mask(why)), length))
+            ));
+        }
         if let Some(code) =
             item.remedy.as_ref().map(|remedy| &remedy.code).filter(|code| !code.is_empty())
         {
@@ -140,7 +163,13 @@ impl Digest<'_> {
                 ),
             ),
             ("changes", with_rest(list(&listed), done.len() - listed.len(), "are in the handoffs")),
-            ("decisions", kinds(&[ItemKind::Decision, ItemKind::Deviation])),
+            (
+                "decisions",
+                list(&of(&|entry| {
+                    matches!(entry.item.kind, ItemKind::Decision | ItemKind::Deviation)
+                        || (entry.item.kind.is_work() && entry.state == State::Dropped)
+                })),
+            ),
             ("discoveries", kinds(&[ItemKind::Discovery])),
             ("problems", kinds(&[ItemKind::Problem])),
             ("dead_ends", kinds(&[ItemKind::DeadEnd])),
@@ -207,8 +236,9 @@ impl Digest<'_> {
                 String::new()
             };
             clip::append(&mut text, &clip::at_sentence(source.doc.gist(), length + 100), ". ");
+            let asked = if source.doc.kind().is_order() { "Task: " } else { "" };
             seen.insert(text.clone())
-                .then(|| format!("- {} {}", clean::inert(&text), self.link(source)))
+                .then(|| format!("- {asked}{} {}", clean::inert(&text), self.link(source)))
         };
         self.sources.iter().filter_map(line).collect::<Vec<_>>().join("\n")
     }

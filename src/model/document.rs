@@ -45,6 +45,7 @@ pub struct Meta {
     pub tokens: Option<u64>,
     pub cost: Option<String>,
     pub action: Option<Action>,
+    pub why: Option<String>,
     /// In a `reopen` record: each cancelled closure, as `item@source`.
     pub cancels: Vec<String>,
 }

@@ -118,6 +118,16 @@ pub struct Shelf {
     pub others: Vec<Handoff>,
 }
 
+impl Drop for Shelf {
+    /// Freeing a large shelf takes a fifth of a command's time, so the answer does not wait for it.
+    fn drop(&mut self) {
+        if self.handoffs.len() > 500 {
+            let files = [&mut self.handoffs, &mut self.digests].map(std::mem::take);
+            drop(std::thread::Builder::new().spawn(move || drop(files)));
+        }
+    }
+}
+
 impl Shelf {
     pub fn files(&self) -> impl Iterator<Item = &Handoff> + Clone {
         self.handoffs.iter().chain(&self.digests).chain(&self.records).chain(&self.others)

@@ -74,11 +74,18 @@ pub fn load(ws: &Workspace, reference: &str) -> Result<Loaded> {
         format!("- {}\n", brief::mention(ancestor, ws.settings().spawn.summary_chars))
     });
     let flag = |set: bool| if set { "yes" } else { "" }.to_owned();
+    let is_hint = |line: &str| line.starts_with("<!--") && line.trim_end().ends_with("-->");
+    let mut fenced = false;
+    let body = ws.body(handoff)?;
+    let context = body.split_inclusive('\n').filter(|line| {
+        fenced ^= line.trim_start().starts_with("```");
+        fenced || !is_hint(line)
+    });
     let values = [
         ("id", handoff.doc.id.clone()),
         ("title", handoff.doc.title.clone()),
         ("ancestors", ancestors.collect()),
-        ("context", ws.body(handoff)?),
+        ("context", context.collect()),
         ("builder", flag(handoff.doc.kind() == Kind::Builder)),
         ("task", flag(state.is_some())),
     ];

@@ -41,7 +41,10 @@ impl Measured {
             *self = Self { path, ..Self::default() };
         }
         self.progress.read(&self.path, &mut |event| {
-            (ws.context.progress)(format_args!("Reading the transcript: {} exchanges", self.session.exchanges));
+            (ws.context.progress)(format_args!(
+                "Reading the transcript: {} exchanges",
+                self.session.exchanges
+            ));
             self.session.apply(event);
         })
     }

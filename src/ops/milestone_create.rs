@@ -105,7 +105,11 @@ pub(super) fn close(
     let source_bytes =
         sources.iter().filter_map(|source| ws.bytes(source).ok()).map(|bytes| bytes.len()).sum();
     let overview = request.overview.as_ref().map(|text| text.replace("\r\n", "\n"));
+    let last_closed = shelf.digests.iter().filter_map(|digest| digest.time).max();
+    let records: Vec<&Handoff> =
+        shelf.records.iter().filter(|record| record.time >= last_closed).collect();
     let digest = Digest {
+        records: &records,
         number,
         folder: &folder,
         title: &title,

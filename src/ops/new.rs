@@ -246,10 +246,12 @@ pub(super) fn prepare(
             ws.project.templates()?.render(template, &values)?
         }
     };
-    let mut counter = Counter::for_handoffs(ws, shelf);
+    let ((mut counter, commit), files) = rayon::join(
+        || (Counter::for_handoffs(ws, shelf), repo.and_then(|repo| repo.head())),
+        || changed_files(ws, previous),
+    );
     let path = counter.take(&slug(&title, "handoff")).1 + ".md";
-    let (id, now, files, commit) =
-        (new_id(), ws.now(), changed_files(ws, previous), repo.and_then(|repo| repo.head()));
+    let (id, now) = (new_id(), ws.now());
     let compose = |blank: Option<String>| {
         let front = yaml::Writer::new(&id, Some(&title), creation_time(now, shelf))
             .raw("kind", Some(kind))

@@ -97,8 +97,14 @@ fn searchable(ws: &Workspace, file: &Handoff) -> String {
                 && line.contains("(^"))
     };
     let head = head.split_inclusive('\n').map(|line| if telling(line) { line } else { "\n" });
-    head.chain(body.split_inclusive('\n').map(|line| if borrowed(line) { "\n" } else { line }))
-        .collect()
+    let mut own = String::with_capacity(text.len());
+    own.extend(head);
+    if body.contains("<!--") || body.contains("(^") {
+        own.extend(body.split_inclusive('\n').map(|line| if borrowed(line) { "\n" } else { line }));
+    } else {
+        own.push_str(body);
+    }
+    own
 }
 
 /// The files that can be hits, newest first, each with what it is.

@@ -77,13 +77,13 @@ pub fn claim(ws: &Workspace) -> Result<Claim> {
     if ws.project.only_file.is_some() {
         return Code::Invalid.fail("--dir names one file; name a folder to watch");
     }
-    Lock::exclusive(&ws.project.state.path("watch.lock"), Duration::ZERO, |_| {}).map(Claim).map_err(
-        |error| match error.code {
+    Lock::exclusive(&ws.project.state.path("watch.lock"), Duration::ZERO, |_| {})
+        .map(Claim)
+        .map_err(|error| match error.code {
             Code::Locked => Code::Locked
                 .error(format!("another watcher is already running on {}", ws.shown(ws.store()))),
             _ => error,
-        },
-    )
+        })
 }
 
 pub struct Survey {

@@ -5,11 +5,12 @@ use crate::document::{answers, encoding, front};
 use crate::ledger::Ledger;
 use crate::model::activity::Activity;
 use crate::model::change::ChangeSet;
+use crate::model::document::FlawKind;
 use crate::model::error::{Code, Doing, Error, Result};
 use crate::model::handoff::{Handoff, Shelf};
 use crate::model::settings::Settings;
-use crate::store::load::Load;
 use crate::store::journal::{Before, Journal, Overlay, Phase};
+use crate::store::load::Load;
 use crate::store::{files, load, lock::Lock, project::Project, transaction};
 use crate::text::{hash, paths, secrets};
 use jiff::Timestamp;
@@ -216,7 +217,13 @@ impl Workspace {
         }
         let holds_lock = self.noticed().writing && !self.context.dry_run;
         let Context { program, dry_run, progress, .. } = &self.context;
-        let load = Load { scope, now: self.now(), program: program.as_deref(), may_cache: !dry_run, progress: *progress };
+        let load = Load {
+            scope,
+            now: self.now(),
+            program: program.as_deref(),
+            may_cache: !dry_run,
+            progress: *progress,
+        };
         // The first writer ever makes the lock file, and may do so while this reads.
         loop {
             let had_lock_file = files::exists(&self.lock_path());
@@ -278,7 +285,12 @@ impl Workspace {
     /// The bytes of a file that was loaded.
     pub(super) fn bytes(&self, file: &Handoff) -> Result<Vec<u8>> {
         let path = self.project.path(&file.path);
-        if self.project.only_file.is_none() && files::is_link(&path) && !self.project.holds(&path) {
+        // The load has refused every link that leads out, so only a refused file needs a second look.
+        if file.doc.has_flaw(FlawKind::Unreadable)
+            && self.project.only_file.is_none()
+            && files::is_link(&path)
+            && !self.project.holds(&path)
+        {
             return Code::Invalid.fail(format!(
                 "{} is a link that leads out of the project, and is not followed",
                 self.shown(&path)

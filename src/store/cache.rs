@@ -49,14 +49,29 @@ impl Cache<'_> {
         i128::from(stamp.changed) + tick < self.now.as_nanosecond()
     }
 
-    fn shard(&self, shard: usize, files: Vec<Listed>, parse: &impl Fn(&Listed) -> Document) -> Vec<(Listed, Document)> {
+    fn shard(
+        &self,
+        shard: usize,
+        files: Vec<Listed>,
+        parse: &impl Fn(&Listed) -> Document,
+    ) -> Vec<(Listed, Document)> {
         let bytes = std::fs::read(self.state.path(&self.file(shard))).unwrap_or_default();
-        let mut known: FxHashMap<&str, (Stamp, Document)> = self.decode(&bytes).unwrap_or_default().into_iter().map(|(path, stamp, doc)| (path, (stamp, doc))).collect();
+        let mut known: FxHashMap<&str, (Stamp, Document)> = self
+            .decode(&bytes)
+            .unwrap_or_default()
+            .into_iter()
+            .map(|(path, stamp, doc)| (path, (stamp, doc)))
+            .collect();
         // A failure to read may pass by itself.
-        let worth_keeping = |file: &Listed, doc: &Document| file.stamp.ok().filter(|stamp| self.is_settled(stamp) && !doc.has_flaw(FlawKind::Unreadable));
+        let worth_keeping = |file: &Listed, doc: &Document| {
+            file.stamp
+                .ok()
+                .filter(|stamp| self.is_settled(stamp) && !doc.has_flaw(FlawKind::Unreadable))
+        };
         let mut learned = false;
         let document = |file: Listed| {
-            let cached = known.remove(file.path.as_str()).filter(|(stamp, _)| file.stamp == Ok(*stamp));
+            let cached =
+                known.remove(file.path.as_str()).filter(|(stamp, _)| file.stamp == Ok(*stamp));
             let doc = cached.map(|(_, doc)| doc).unwrap_or_else(|| {
                 let doc = parse(&file);
                 learned |= worth_keeping(&file, &doc).is_some();
@@ -66,22 +81,51 @@ impl Cache<'_> {
         };
         let parsed: Vec<(Listed, Document)> = files.into_iter().map(document).collect();
         if learned && self.writable {
-            let entries: Vec<(&str, Stamp, &Document)> = parsed.iter().filter_map(|(file, doc)| Some((file.path.as_str(), worth_keeping(file, doc)?, doc))).collect();
+            let entries: Vec<(&str, Stamp, &Document)> = parsed
+                .iter()
+                .filter_map(|(file, doc)| {
+                    Some((file.path.as_str(), worth_keeping(file, doc)?, doc))
+                })
+                .collect();
             if let Ok(body) = postcard::to_stdvec(&entries) {
                 // On a read-only disk every run parses, and the answers are the same.
-                drop(self.state.write_bytes(&self.file(shard), &[self.header(&body), body].concat()));
+                drop(
+                    self.state.write_bytes(&self.file(shard), &[self.header(&body), body].concat()),
+                );
             }
         }
         parsed
     }
 
     /// `finish` of each file and its document, in no particular order.
-    pub fn map<T: Send>(&self, files: Vec<Listed>, parse: impl Fn(&Listed) -> Document + Sync, finish: impl Fn(Listed, Document) -> T + Sync) -> Vec<Vec<T>> {
+    pub fn map<T: Send>(
+        &self,
+        files: Vec<Listed>,
+        parse: impl Fn(&Listed) -> Document + Sync,
+        finish: impl Fn(Listed, Document) -> T + Sync,
+    ) -> Vec<Vec<T>> {
         if files.len() < LEAST_FILES {
-            return vec![files.into_par_iter().map(|file| (parse(&file), file)).map(|(doc, file)| finish(file, doc)).collect()];
+            return vec![
+                files
+                    .into_par_iter()
+                    .map(|file| (parse(&file), file))
+                    .map(|(doc, file)| finish(file, doc))
+                    .collect(),
+            ];
         }
         let mut shards = vec![Vec::new(); SHARDS];
-        files.into_iter().for_each(|file| shards[FxBuildHasher.hash_one(&file.path) as usize % SHARDS].push(file));
-        shards.into_par_iter().enumerate().map(|(n, files)| self.shard(n, files, &parse).into_iter().map(|(file, doc)| finish(file, doc)).collect()).collect()
+        files.into_iter().for_each(|file| {
+            shards[FxBuildHasher.hash_one(&file.path) as usize % SHARDS].push(file)
+        });
+        shards
+            .into_par_iter()
+            .enumerate()
+            .map(|(n, files)| {
+                self.shard(n, files, &parse)
+                    .into_iter()
+                    .map(|(file, doc)| finish(file, doc))
+                    .collect()
+            })
+            .collect()
     }
 }

@@ -1,9 +1,11 @@
 //! Reads and parses the store into a shelf.
 
+use super::cache::Cache;
 use super::journal::{Before, Overlay};
 use super::scan::{self, Listed, Scope, Stamp};
 use super::{files, project::Project};
 use crate::document::{self, Roles};
+use crate::model::Progress;
 use crate::model::document::{Document, Flaw, FlawKind};
 use crate::model::handoff::{Handoff, Shelf};
 use crate::model::name::{self, FileKind, Place};
@@ -11,13 +13,11 @@ use crate::text::dates::{self, When};
 use crate::text::paths;
 use jiff::{SignedDuration, Timestamp};
 use rustc_hash::FxBuildHasher;
+use std::collections::HashMap;
 use std::hash::BuildHasher;
 use std::path::Path;
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use super::cache::Cache;
-use crate::model::Progress;
-use std::collections::HashMap;
 
 /// Times in names carry no zone, so a day ahead can still be today.
 const MOST_AHEAD: SignedDuration = SignedDuration::from_hours(24);
@@ -158,13 +158,22 @@ pub fn shelf(project: &Project, overlay: &Overlay, load: &Load) -> (Shelf, Vec<S
         now: load.now,
         writable: load.may_cache && overlay.is_empty() && build.is_some(),
     };
-    let (roles, total, done) = (LazyLock::new(|| Roles::new(&project.settings.headings)), listing.files.len(), AtomicUsize::new(0));
+    let (roles, total, done) = (
+        LazyLock::new(|| Roles::new(&project.settings.headings)),
+        listing.files.len(),
+        AtomicUsize::new(0),
+    );
     let read = |file: &Listed| {
-        (load.progress)(format_args!("Reading handoffs: {} of {total}", done.fetch_add(1, Ordering::Relaxed)));
+        (load.progress)(format_args!(
+            "Reading handoffs: {} of {total}",
+            done.fetch_add(1, Ordering::Relaxed)
+        ));
         parse(file, project, overlay, &roles)
     };
-    let parsed = cache.map(listing.files, read, |file, doc| handoff(file.path, file.kind, doc, load.now));
-    let mut shelf = Shelf { handoffs: Vec::with_capacity(total), ..Shelf::default() };
+    let parsed =
+        cache.map(listing.files, read, |file, doc| handoff(file.path, file.kind, doc, load.now));
+    let mut shelf = Shelf::default();
+    shelf.handoffs.reserve(total);
     for file in parsed.into_iter().flatten() {
         match file.file_kind {
             FileKind::Handoff => shelf.handoffs.push(file),
@@ -174,7 +183,7 @@ pub fn shelf(project: &Project, overlay: &Overlay, load: &Load) -> (Shelf, Vec<S
         }
     }
     for files in [&mut shelf.digests, &mut shelf.records, &mut shelf.others] {
-        files.sort_unstable_by(|a, b| a.path.cmp(&b.path));
+        files.sort_by_cached_key(|file| file.path.clone());
     }
     ask_git(&mut shelf.handoffs, project);
     crate::ledger::order::arrange(&mut shelf);

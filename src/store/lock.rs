@@ -26,7 +26,11 @@ fn poll(wait: Duration, attempt: impl Fn() -> Result<(), TryLockError>) -> std::
 
 impl Lock {
     /// Takes the lock for writing, waiting at most `wait`.
-    pub fn exclusive(path: &Path, wait: Duration, progress: crate::model::Progress) -> Result<Self> {
+    pub fn exclusive(
+        path: &Path,
+        wait: Duration,
+        progress: crate::model::Progress,
+    ) -> Result<Self> {
         if let Some(folder) = path.parent() {
             std::fs::create_dir_all(folder).doing("create", folder)?;
         }
@@ -36,7 +40,10 @@ impl Lock {
             .read(true)
             .open(path)
             .doing("open the lock", path)?;
-        let attempt = || file.try_lock().inspect_err(|_| progress(format_args!("Waiting for another handoff command")));
+        let attempt = || {
+            file.try_lock()
+                .inspect_err(|_| progress(format_args!("Waiting for another handoff command")))
+        };
         if poll(wait, attempt).doing("lock", path)? {
             return Ok(Self(file));
         }

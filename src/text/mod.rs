@@ -50,6 +50,9 @@ pub fn newline_of(text: &str) -> &'static str {
 
 /// Lower-case words with single spaces between them. Apostrophes join: `didn't` is `didnt`.
 pub fn words(text: &str) -> String {
+    if text.is_ascii() {
+        return ascii_words(text);
+    }
     let mut out = String::with_capacity(text.len());
     for c in text.chars().filter(|c| !matches!(c, '\'' | '’')) {
         if c.is_ascii_alphanumeric() {
@@ -62,6 +65,23 @@ pub fn words(text: &str) -> String {
     }
     out.truncate(out.trim_end().len());
     out
+}
+
+/// [`words`] in place, for the text that most handoffs are made of.
+fn ascii_words(text: &str) -> String {
+    let mut bytes = text.to_ascii_lowercase().into_bytes();
+    let (mut length, mut in_word) = (0, false);
+    for at in 0..bytes.len() {
+        let byte = bytes[at];
+        if byte != b'\'' {
+            let letter = byte.is_ascii_lowercase() | byte.is_ascii_digit();
+            bytes[length] = if letter { byte } else { b' ' };
+            length += usize::from(letter | in_word);
+            in_word = letter;
+        }
+    }
+    bytes.truncate(length.saturating_sub(usize::from(!in_word)));
+    String::from_utf8(bytes).unwrap_or_default()
 }
 
 /// Whether `words` (see [`words`]) holds one of `phrases`: as whole words, or anywhere for CJK.
@@ -79,16 +99,18 @@ pub fn mentions(words: &str, phrases: &str) -> bool {
 
 /// Whether `words` opens with one of `phrases`.
 pub fn opens_with(words: &str, phrases: &str) -> bool {
-    phrases.split('|').any(|phrase| {
-        words.strip_prefix(phrase).is_some_and(|rest| {
-            rest.is_empty() || rest.starts_with(' ') || phrase.starts_with(is_cjk)
+    // A phrase that fits starts with the same two letters, which one search rules out.
+    phrases.contains(words[..words.floor_char_boundary(2)].trim_end())
+        && phrases.split('|').any(|phrase| {
+            words.strip_prefix(phrase).is_some_and(|rest| {
+                rest.is_empty() || rest.starts_with(' ') || phrase.starts_with(is_cjk)
+            })
         })
-    })
 }
 
 /// Whether `words` is exactly one of `phrases`.
 pub fn is_one_of(words: &str, phrases: &str) -> bool {
-    phrases.split('|').any(|phrase| phrase == words)
+    phrases.contains(words) && phrases.split('|').any(|phrase| phrase == words)
 }
 
 /// An exact amount such as `0.42` or `$0.42`.

@@ -39,7 +39,7 @@ impl Counts {
 fn folded(text: &str) -> String {
     let mut folded = text.to_ascii_lowercase();
     // Nearly all other capitals lie in the two-byte range.
-    if text.bytes().any(|byte| (0xC3..=0xD5).contains(&byte)) {
+    if !text.is_ascii() && text.bytes().any(|byte| (0xC3..=0xD5).contains(&byte)) {
         folded = folded
             .chars()
             .map(|c| {

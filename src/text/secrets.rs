@@ -106,6 +106,11 @@ pub fn find(text: &str) -> Vec<Secret> {
     let bytes = text.as_bytes();
     let mut found = Vec::new();
     let mut at = 0;
+    // Every credential holds one of these, and much prose holds none.
+    let telling = |byte: u8| matches!(byte, b'_' | b'-' | b'@' | b'A' | b'G' | b'J');
+    if !text.bytes().fold(false, |found, byte| found | telling(byte)) {
+        return found;
+    }
     while at + 8 < bytes.len() {
         let hit = match &bytes[at..at + 2] {
             b":/" => url_password(&text[at..]),

@@ -24,7 +24,9 @@ fn built_in(name: &str) -> Option<RoleSettings> {
         "builder" => {
             (&["AGENTS.md", "CONTRIBUTING.md"], &[Tasks, Steps], &[Problem, Discovery, DeadEnd])
         }
-        "reviewer" => (&["REVIEW.md", "CONTRIBUTING.md"], &[Plans, Changes], &[Deviation, Problem]),
+        "reviewer" => {
+            (&["REVIEW.md", "CONTRIBUTING.md"], &[Plans, Changes], &[Deviation, Problem, Discovery])
+        }
         "orchestrator" => {
             (&["AGENTS.md", "MASTER_PLAN.md"], &[Tasks, Plans, Blockers, Steps], &[DeadEnd])
         }

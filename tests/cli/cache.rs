@@ -5,13 +5,22 @@ use std::path::PathBuf;
 
 fn cache_files(s: &Sandbox) -> Vec<PathBuf> {
     let state = s.root.join(".git/handoff");
-    crate::common::tree(&state).into_keys().filter(|path| path.contains("cache/all")).map(|path| state.join(path)).collect()
+    crate::common::tree(&state)
+        .into_keys()
+        .filter(|path| path.contains("cache/all"))
+        .map(|path| state.join(path))
+        .collect()
 }
 
 /// A store large enough to be cached, with every file in the cache.
 fn cached() -> Sandbox {
     let s = Sandbox::repo();
-    (1..=80).for_each(|n| _ = s.write(&format!("handoffs/{n}-h.md"), format!("## Next Steps\n- Step {n} alpha\n## Cooking\n- Soup {n}\n")));
+    (1..=80).for_each(|n| {
+        _ = s.write(
+            &format!("handoffs/{n}-h.md"),
+            format!("## Next Steps\n- Step {n} alpha\n## Cooking\n- Soup {n}\n"),
+        )
+    });
     // Files this fresh are not trusted to the cache yet.
     std::thread::sleep(std::time::Duration::from_millis(2100));
     s.out("items");
@@ -27,11 +36,15 @@ fn missing_corrupt_or_foreign_it_gives_the_same_answers() {
         |_| Vec::new(),
         |bytes| bytes[..bytes.len() / 2].to_vec(),
         // Still well-formed, and so only the checksum can tell.
-        |bytes| regex::bytes::Regex::new("alpha").unwrap().replace_all(&bytes, b"omega").into_owned(),
+        |bytes| {
+            regex::bytes::Regex::new("alpha").unwrap().replace_all(&bytes, b"omega").into_owned()
+        },
         |bytes| [&[7; 8], &bytes[8..]].concat(),
     ];
     for damage in damages {
-        cache_files(&s).iter().for_each(|path| std::fs::write(path, damage(std::fs::read(path).unwrap())).unwrap());
+        cache_files(&s)
+            .iter()
+            .for_each(|path| std::fs::write(path, damage(std::fs::read(path).unwrap())).unwrap());
         assert_eq!(s.out("items --all --json"), expected);
     }
     std::fs::remove_dir_all(s.root.join(".git/handoff")).unwrap();
@@ -49,7 +62,12 @@ fn it_sees_new_settings_and_edits_of_the_same_size_and_time() {
         s.edit("handoffs/80-h.md", from, to);
         // Only Unix keeps a time that cannot be put back.
         if cfg!(unix) {
-            std::fs::File::options().write(true).open(&path).unwrap().set_modified(modified).unwrap();
+            std::fs::File::options()
+                .write(true)
+                .open(&path)
+                .unwrap()
+                .set_modified(modified)
+                .unwrap();
         }
         assert_eq!(s.open()[0], format!("Step 80 {to}"));
     }

@@ -1,7 +1,7 @@
 //! Stores from other versions. `fixtures/format-1` was written by the program and is never
 //! regenerated: every later version has to open it as it is.
 
-use crate::common::{Sandbox, copy, has, packaged};
+use crate::common::{Sandbox, column, copy, has, packaged};
 
 #[test]
 fn a_file_in_a_later_format_is_read_but_never_edited() {
@@ -14,4 +14,36 @@ fn a_file_in_a_later_format_is_read_but_never_edited() {
     s.out("check --fix");
     s.out("milestone create m");
     assert_eq!(s.read("handoffs/1-m/1-a.md"), text);
+}
+
+fn format_1() -> Sandbox {
+    let s = Sandbox::new();
+    copy(&packaged("tests/fixtures/format-1"), &s.root);
+    s
+}
+
+#[test]
+fn a_format_1_store_opens_whole() {
+    let s = format_1();
+    let items = s.json("items --all");
+    let facts = |key| column(&items["items"], key).join(" ");
+    assert_eq!(
+        facts("id"),
+        "4hakfsha 3q4vu57y j45rn5ao sohxltvv zceap4uw 65anjk4q sdci3yfp yathz7wo uwftnztq"
+    );
+    assert_eq!(facts("state"), "open noted done noted dropped noted done dropped done");
+    has(&s.out("items --pinned"), &["Sessions live in signed cookies"]);
+    has(&s.out("list --all"), &["Login  (m1)", "(task)", "(results)", "(draft)"]);
+    has(&s.out("chain 3"), &["(task, done): tokens 42000, cost $0.20"]);
+    has(&s.out("plan list"), &["done, version 2, task ovxbrazl"]);
+    // The draft grows old, and nothing else may be wrong.
+    assert!(column(&s.json("check")["findings"], "code").iter().all(|code| code == "old_draft"));
+}
+
+#[test]
+fn a_format_1_milestone_can_be_undone() {
+    let s = format_1();
+    s.out("milestone undo");
+    has(&s.read("handoffs/1-login.md"), &["[limit.rs](../src/limit.rs)"]);
+    assert!(!s.exists("handoffs/1-accounts") && !s.exists("handoffs/0-set-aside"));
 }

@@ -186,3 +186,30 @@ fn a_side_branch_is_warned_of_handoffs_that_the_default_branch_has() {
     assert_eq!(s.run("milestone create m --only 2").ok().err, "");
     has(&s.run("milestone create n").ok().err, &["`main` also has 1-shared.md"]);
 }
+
+#[test]
+fn a_summary_tells_what_became_of_items_from_earlier_milestones() {
+    let s = Sandbox::new();
+    s.hand_off("a", "## Decisions\n- Keep sessions in memory\n## Next Steps\n- Add limits\n- Add a captcha\n- Add a log\n");
+    s.out("milestone create first");
+    let (limits, memory, captcha) = (s.id("limits"), s.id("memory"), s.id("captcha"));
+    s.hand_off(
+        "b",
+        &format!("## Summary\nLimits work.\n## Carried Over\n- [x] Add limits (^{limits})\n"),
+    );
+    s.out(&format!("drop {memory} {captcha} --why \"two servers now\""));
+    s.out("milestone create second");
+    let summary = s.read("handoffs/2-second/0-milestone-summary.md");
+    let (changes, rest) = summary.split_once("## Key Decisions").expect("decisions");
+    has(changes, &["- Add limits"]);
+    has(
+        rest,
+        &[
+            "No longer holds: Keep sessions",
+            "Dropped: Add a captcha",
+            "Why: two servers now",
+            "[ ] Add a log",
+        ],
+    );
+    assert_eq!(s.open(), ["Add a log"]);
+}

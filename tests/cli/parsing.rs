@@ -182,3 +182,19 @@ fn what_fuzzing_found() {
         );
     }
 }
+
+#[test]
+fn what_stands_under_a_work_heading_is_not_all_work() {
+    let s = Sandbox::new();
+    s.write(
+        "handoffs/1-a.md",
+        "## Blockers\nThe export test fails. The cause:\n- Dates lose their zone\n- The fixture is old\n\n\
+         ## Deferred\nNot fixable in this library:\n- Long wrappers\n\n\
+         ## Next Steps\n- todo.py needs a --due flag\n- See `plan.md` for details\n- commit: pending\n",
+    );
+    let open = s.open();
+    assert_eq!(open.len(), 2, "{open:?}");
+    has(&open[0], &["The export test fails", "Dates lose their zone"]);
+    assert_eq!(open[1], "todo.py needs a --due flag");
+    has(&s.out("items --kind decision"), &["Not fixable in this library: Long wrappers"]);
+}
