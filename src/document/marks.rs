@@ -33,9 +33,10 @@ pub fn label(text: &str) -> Option<(&str, &str)> {
 pub fn priority(label: &str) -> Option<Priority> {
     let words = text::words(label);
     let level = words
-        .trim_start_matches("priority ")
-        .trim_end_matches(" priority")
-        .trim_end_matches(" priorität");
+        .strip_prefix("priority ")
+        .or(words.strip_suffix(" priority"))
+        .or(words.strip_suffix(" priorität"))
+        .unwrap_or(&words);
     [
         (Priority::High, "high|highest|critical|urgent|p0|p1|hoch|hohe|alta|高|高优先级"),
         (Priority::Medium, "medium|med|normal|p2|mittel|mittlere|media|média|中|中优先级"),
@@ -67,6 +68,9 @@ pub fn checkbox(text: &str) -> Option<(&str, bool)> {
 
 /// Takes each `(^id)` that is not in code out of `text`.
 fn take_refs(text: &str) -> (String, Vec<String>) {
+    if !text.contains('^') {
+        return (text.to_owned(), Vec::new());
+    }
     let mut parts = text.split("(^");
     let (mut out, mut refs) = (parts.next().unwrap_or_default().to_owned(), Vec::new());
     for part in parts {
@@ -186,7 +190,10 @@ impl Marked {
             in_target = skip && c != TARGET.1;
             !skip && !matches!(c, '`' | '*')
         });
-        let words = text::clean::one_line(&kept.collect::<String>().to_lowercase());
+        let marked = text.contains('`') || text.contains('*') || text.contains(TARGET.0);
+        let lower =
+            if marked { kept.collect::<String>().to_lowercase() } else { text.to_lowercase() };
+        let words = text::clean::one_line(&lower);
         words.trim_end_matches(['.', '。', ':', '：', ';', '；', ' ']).to_owned()
     }
 }

@@ -40,7 +40,8 @@ fn line_of(text: &str, key: &str) -> usize {
 
 /// The settings, and a warning for each unknown key. `file` is the name to use in messages.
 pub fn parse(bytes: &[u8], file: &str) -> Result<(Settings, Vec<String>)> {
-    let text = encoding::text_of(bytes);
+    // Settings that are copied from a web page bring no-break spaces.
+    let text = encoding::text_of(bytes).replace('\u{A0}', " ");
     let fail =
         |line: usize, message: &str| Code::Settings.error(format!("{file}:{line}: {message}"));
     let mut tree = Map::new();
@@ -67,6 +68,10 @@ pub fn parse(bytes: &[u8], file: &str) -> Result<(Settings, Vec<String>)> {
         let cause = ["usize", "u32", "u64"]
             .iter()
             .fold(error.inner().to_string(), |cause, name| cause.replace(name, "a whole number"));
+        let cause = match cause.split_once("expected struct") {
+            Some((found, _)) => format!("{found}expected indented `key: value` lines under it"),
+            None => cause,
+        };
         fail(
             line_of(&text, &key),
             &format!(

@@ -176,8 +176,10 @@ fn aside(text: &str, words: &str) -> Option<ItemKind> {
     let advice = "keep in mind|be aware|不建议|不宜|应继续保持";
     let finished = ["(already implemented)", "(already done)", "(already fixed)"];
     let reports_done = || {
-        let (_, after) = words.split_once("已在").unwrap_or_default();
-        mentions(after, "完成|修复") && !looks_ahead(after) && !mentions(after, "但")
+        let after = words.contains('已').then(|| words.split_once("已在")).flatten();
+        after.is_some_and(|(_, after)| {
+            mentions(after, "完成|修复") && !looks_ahead(after) && !mentions(after, "但")
+        })
     };
     if declines(words) {
         Some(ItemKind::Decision)

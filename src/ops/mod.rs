@@ -36,5 +36,6 @@ pub mod search;
 pub mod show;
 mod snapshot;
 pub mod status;
+mod surroundings;
 pub mod survey;
 pub mod workspace;

@@ -2,6 +2,7 @@
 
 use super::measure::Measured;
 use super::report::{Applied, Report};
+use super::surroundings::{Surroundings, uncommitted};
 use super::workspace::{Scope, Workspace, new_id};
 use super::{generate, numbers::Counter, plans};
 use crate::chain::{TaskState, Tasks, builder};
@@ -15,7 +16,7 @@ use crate::model::item::ItemKind;
 use crate::model::name::FileKind;
 use crate::model::settings::Trigger;
 use crate::store::load;
-use crate::text::{clean, clip, paths, secrets, slug::slug};
+use crate::text::{clean, clip, secrets, slug::slug};
 use jiff::Timestamp;
 use rust_decimal::Decimal;
 use serde::Serialize;
@@ -86,10 +87,12 @@ pub fn run(ws: &Workspace, request: &Request) -> Result<Created> {
     // A long transcript is read before the lock is taken.
     let measured = request.transcript.as_ref().map(|path| Measured::read(ws, path)).transpose()?;
     let writer = ws.writer()?;
-    let shelf = ws.load(Scope::All)?;
-    let ledger = ws.ledger(&shelf);
+    let (shelf, uncommitted) = rayon::join(|| ws.load(Scope::All), || uncommitted(ws));
+    let shelf = shelf?;
+    let (ledger, around) =
+        rayon::join(|| ws.ledger(&shelf), || Surroundings::find(ws, &shelf, uncommitted));
     let Prepared { handoff, change, counter } =
-        prepare(ws, &shelf, &ledger, request, measured.as_ref())?;
+        prepare(ws, &shelf, &ledger, request, around, measured.as_ref())?;
     let mut changes = vec![change];
     if let Some(task) = handoff
         .doc
@@ -183,34 +186,15 @@ fn creation_time(now: Timestamp, shelf: &Shelf) -> Timestamp {
     if crowded { now } else { second }
 }
 
-/// The files changed since the previous handoff, committed or not, outside the store.
-fn changed_files(ws: &Workspace, previous: Option<&Handoff>) -> Vec<String> {
-    let Some(repo) = &ws.project.repo else { return Vec::new() };
-    let store = repo.relative(&ws.project.store);
-    let base = previous.and_then(|previous| {
-        previous.doc.meta.commit.clone().or_else(|| super::resume::since(ws, previous)?.anchor)
-    });
-    let mut files = base.map(|commit| repo.changed_since(&commit, "d")).unwrap_or_default();
-    for change in repo.uncommitted(store.as_deref()).unwrap_or_default() {
-        if change.deleted {
-            files.retain(|file| *file != change.path)
-        } else {
-            files.push(change.path)
-        }
-    }
-    files.retain(|file| store.as_ref().is_none_or(|store| paths::inside(store, file).is_none()));
-    files.sort();
-    files.dedup();
-    files
-}
-
 pub(super) fn prepare(
     ws: &Workspace,
     shelf: &Shelf,
     ledger: &Ledger,
     request: &Request,
+    around: Surroundings,
     measured: Option<&Measured>,
 ) -> Result<Prepared> {
+    let Surroundings { previous, branch, commit, files, mut counter } = around;
     let title = secrets::mask(request.title.trim());
     if clean::one_line(&title).is_empty() || title.len() > 4000 {
         return Code::Invalid.fail("the title must be a few words on what the handoff is about");
@@ -223,9 +207,6 @@ pub(super) fn prepare(
     let closes = closing(ledger, &request.closes)?;
     let (kind, parent, summary) =
         (request.kind.unwrap_or(Kind::Session), parent(ws, shelf, request)?, summary(ws, request));
-    let repo = ws.project.repo.as_ref();
-    let branch = repo.and_then(|repo| repo.branch());
-    let previous = shelf.leading(ws.side_branch().as_deref());
     let account = measured.map(|measured| measured.account(previous, &ws.project.root));
     let (tokens, cost) = account.as_ref().map(|account| account.spent()).unwrap_or_default();
     let body = match &request.body {
@@ -246,10 +227,6 @@ pub(super) fn prepare(
             ws.project.templates()?.render(template, &values)?
         }
     };
-    let ((mut counter, commit), files) = rayon::join(
-        || (Counter::for_handoffs(ws, shelf), repo.and_then(|repo| repo.head())),
-        || changed_files(ws, previous),
-    );
     let path = counter.take(&slug(&title, "handoff")).1 + ".md";
     let (id, now) = (new_id(), ws.now());
     let compose = |blank: Option<String>| {

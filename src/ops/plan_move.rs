@@ -3,6 +3,7 @@
 
 use super::generate::{self, View};
 use super::report::{Applied, Report};
+use super::surroundings::{Surroundings, uncommitted};
 use super::workspace::{Scope, Workspace, Writer, new_id};
 use super::{new, plans};
 use crate::chain::{TaskState, Tasks};
@@ -222,7 +223,8 @@ fn implementation(ws: &Workspace, shelf: &Shelf, plan: &Plan) -> Result<new::Pre
         plan: Some(plan.slug.clone()),
         ..Default::default()
     };
-    new::prepare(ws, shelf, &ws.ledger(shelf), &request, None)
+    let around = Surroundings::find(ws, shelf, uncommitted(ws));
+    new::prepare(ws, shelf, &ws.ledger(shelf), &request, around, None)
 }
 
 /// A reviewer's decision.

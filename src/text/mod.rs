@@ -86,7 +86,8 @@ fn ascii_words(text: &str) -> String {
 
 /// Whether `words` (see [`words`]) holds one of `phrases`: as whole words, or anywhere for CJK.
 pub fn mentions(words: &str, phrases: &str) -> bool {
-    phrases.split('|').any(|phrase| {
+    let ascii = words.is_ascii();
+    phrases.split('|').filter(|phrase| !ascii || phrase.is_ascii()).any(|phrase| {
         let edge = |c: Option<char>| c.is_none_or(|c| c == ' ' || is_cjk(c));
         words.contains(phrase)
             && (phrase.starts_with(is_cjk)
@@ -99,18 +100,24 @@ pub fn mentions(words: &str, phrases: &str) -> bool {
 
 /// Whether `words` opens with one of `phrases`.
 pub fn opens_with(words: &str, phrases: &str) -> bool {
-    // A phrase that fits starts with the same two letters, which one search rules out.
-    phrases.contains(words[..words.floor_char_boundary(2)].trim_end())
-        && phrases.split('|').any(|phrase| {
-            words.strip_prefix(phrase).is_some_and(|rest| {
-                rest.is_empty() || rest.starts_with(' ') || phrase.starts_with(is_cjk)
-            })
+    // Only the phrases that start with the right byte are cut out of the list.
+    let starts =
+        words.bytes().take(1).flat_map(|first| memchr::memchr_iter(first, phrases.as_bytes()));
+    starts.filter(|&at| at == 0 || phrases.as_bytes()[at - 1] == b'|').any(|at| {
+        let length = phrases[at..].bytes().take_while(|&byte| byte != b'|').count();
+        words.strip_prefix(&phrases[at..at + length]).is_some_and(|rest| {
+            rest.is_empty() || rest.starts_with(' ') || words.starts_with(is_cjk)
         })
+    })
 }
 
-/// Whether `words` is exactly one of `phrases`.
+/// Whether `words` is exactly one of `phrases`, which are short.
 pub fn is_one_of(words: &str, phrases: &str) -> bool {
-    phrases.contains(words) && phrases.split('|').any(|phrase| phrase == words)
+    const LONGEST: usize = 32;
+    debug_assert!(phrases.split('|').all(|phrase| phrase.len() <= LONGEST), "{phrases}");
+    words.len() <= LONGEST
+        && phrases.contains(words)
+        && phrases.split('|').any(|phrase| phrase == words)
 }
 
 /// An exact amount such as `0.42` or `$0.42`.

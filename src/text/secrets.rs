@@ -101,26 +101,33 @@ fn private_key(rest: &str) -> Option<(Range<usize>, &'static str)> {
     has_key.then_some((0..rest.len() - after.len() + body.len() + footer, "private key"))
 }
 
+/// Whether a credential, or the `://` before one, can start with these two bytes.
+fn may_open(first: u8, second: u8) -> bool {
+    static SECONDS: [u64; 256] = {
+        let (mut table, mut n) = ([0; 256], 0);
+        table[b':' as usize] = 1 << (b'/' % 64);
+        table[b'-' as usize] = 1 << (b'-' % 64);
+        while n < TOKENS.len() {
+            let prefix = TOKENS[n].0.as_bytes();
+            table[prefix[0] as usize] |= 1 << (prefix[1] % 64);
+            n += 1;
+        }
+        table
+    };
+    SECONDS[usize::from(first)] >> (second % 64) & 1 != 0
+}
+
 /// Every credential in `text`, in order.
 pub fn find(text: &str) -> Vec<Secret> {
     let bytes = text.as_bytes();
     let mut found = Vec::new();
     let mut at = 0;
-    // Every credential holds one of these, and much prose holds none.
-    let telling = |byte: u8| matches!(byte, b'_' | b'-' | b'@' | b'A' | b'G' | b'J');
-    if !text.bytes().fold(false, |found, byte| found | telling(byte)) {
-        return found;
-    }
-    while at + 8 < bytes.len() {
-        let hit = match &bytes[at..at + 2] {
-            b":/" => url_password(&text[at..]),
-            b"--" => private_key(&text[at..]),
-            b"gh" | b"gi" | b"gl" | b"AK" | b"AS" | b"AI" | b"sk" | b"rk" | b"xo" | b"xa"
-            | b"np" | b"py" | b"hf" | b"SG" | b"ey"
-                if at == 0 || !bytes[at - 1].is_ascii_alphanumeric() =>
-            {
-                token(&text[at..])
-            }
+    while let Some(skip) = bytes[at..].windows(8).position(|next| may_open(next[0], next[1])) {
+        at += skip;
+        let hit = match bytes[at] {
+            b':' => url_password(&text[at..]),
+            b'-' => private_key(&text[at..]),
+            _ if at == 0 || !bytes[at - 1].is_ascii_alphanumeric() => token(&text[at..]),
             _ => None,
         };
         match hit {

@@ -75,7 +75,9 @@ fn open(path: &Path, offset: u64) -> io::Result<Box<dyn BufRead>> {
         return Err(io::Error::other("it is not a regular file"));
     }
     let mut file = BufReader::with_capacity(1 << 16, File::open(path)?);
-    let bom = match file.get_mut().bytes().take(3).collect::<io::Result<Vec<u8>>>()?[..] {
+    let mut start = Vec::new();
+    file.get_mut().take(3).read_to_end(&mut start)?;
+    let bom = match start[..] {
         [0xFF, 0xFE, _] | [0xFE, 0xFF, _] => None,
         [0xEF, 0xBB, 0xBF] => Some(3),
         _ => Some(0),

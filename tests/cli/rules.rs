@@ -151,3 +151,15 @@ fn thresholds_are_settings_and_are_checked() {
             .fails(&format!(".handoff.yaml:1: `{}`", setting.split(':').next().unwrap()));
     }
 }
+
+#[test]
+fn pasted_settings_work_and_a_missing_level_is_explained() {
+    let s = Sandbox::new();
+    has(
+        &s.write(".handoff.yaml", "rules:\n  exchanges:\u{A0}2\n").out("due --exchanges 2"),
+        &["is due"],
+    );
+    s.write(".handoff.yaml", "brief: 300\n")
+        .run("due")
+        .fails("expected indented `key: value` lines");
+}

@@ -1,0 +1,59 @@
+//! What git and the store say of a handoff that is about to be written.
+
+use super::numbers::Counter;
+use super::workspace::Workspace;
+use crate::git::history::Uncommitted;
+use crate::model::handoff::{Handoff, Shelf};
+use crate::text::paths;
+
+pub struct Surroundings<'a> {
+    pub previous: Option<&'a Handoff>,
+    pub branch: Option<String>,
+    pub commit: Option<String>,
+    pub files: Vec<String>,
+    pub counter: Counter,
+}
+
+impl<'a> Surroundings<'a> {
+    pub fn find(ws: &Workspace, shelf: &'a Shelf, uncommitted: Vec<Uncommitted>) -> Self {
+        let (repo, previous) =
+            (ws.project.repo.as_ref(), shelf.leading(ws.side_branch().as_deref()));
+        let ((counter, commit), files) = rayon::join(
+            || (Counter::for_handoffs(ws, shelf), repo.and_then(|repo| repo.head())),
+            || changed_files(ws, previous, uncommitted),
+        );
+        Self { previous, branch: repo.and_then(|repo| repo.branch()), commit, files, counter }
+    }
+}
+
+/// Needs no shelf, so it can be asked while that loads.
+pub fn uncommitted(ws: &Workspace) -> Vec<Uncommitted> {
+    let repo = ws.project.repo.as_ref();
+    repo.and_then(|repo| repo.uncommitted(repo.relative(&ws.project.store).as_deref()))
+        .unwrap_or_default()
+}
+
+/// The files changed since the previous handoff, committed or not, outside the store.
+fn changed_files(
+    ws: &Workspace,
+    previous: Option<&Handoff>,
+    uncommitted: Vec<Uncommitted>,
+) -> Vec<String> {
+    let Some(repo) = &ws.project.repo else { return Vec::new() };
+    let store = repo.relative(&ws.project.store);
+    let base = previous.and_then(|previous| {
+        previous.doc.meta.commit.clone().or_else(|| super::resume::since(ws, previous)?.anchor)
+    });
+    let mut files = base.map(|commit| repo.changed_since(&commit, "d")).unwrap_or_default();
+    for change in uncommitted {
+        if change.deleted {
+            files.retain(|file| *file != change.path)
+        } else {
+            files.push(change.path)
+        }
+    }
+    files.retain(|file| store.as_ref().is_none_or(|store| paths::inside(store, file).is_none()));
+    files.sort();
+    files.dedup();
+    files
+}
