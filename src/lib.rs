@@ -34,11 +34,13 @@ use std::process::ExitCode;
 
 /// Runs the `handoff` program with this process's arguments, environment and standard streams.
 pub fn handoff_main() -> ExitCode {
+    store::memory::allow_huge_pages(false);
     cli::handoff().into()
 }
 
 /// Runs the `milestone` program with this process's arguments, environment and standard streams.
 pub fn milestone_main() -> ExitCode {
+    store::memory::allow_huge_pages(false);
     cli::milestone().into()
 }
 

@@ -11,10 +11,11 @@ mod view;
 
 pub use view::ItemView;
 
-use crate::model::document::Action;
+use crate::model::document::{Action, FlawKind};
 use crate::model::error::{Code, Result};
 use crate::model::handoff::{Handoff, Shelf};
 use crate::model::item::{Item, ItemId, ItemKind, State, Tick};
+use crate::model::name::FileKind;
 use crate::text::{self, clip};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cmp::Reverse;
@@ -199,7 +200,9 @@ impl<'a> Ledger<'a> {
                 entries.push(Entry { item, source, state, stale, pinned, repeated, age });
             }
             later_reports += usize::from(
-                source.is_report() && source.file_kind == crate::model::name::FileKind::Handoff,
+                source.is_report()
+                    && source.file_kind == FileKind::Handoff
+                    && !source.doc.has_flaw(FlawKind::Unreadable),
             );
         }
         entries.iter_mut().filter(|entry| entry.pinned).for_each(|entry| entry.stale = false);

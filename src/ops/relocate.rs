@@ -19,9 +19,14 @@ pub fn plan<'a>(
     undone: &[LinkEdit],
 ) -> Result<(ChangeSet, Vec<LinkEdit>)> {
     let at = |path: &str| ws.project.path(path);
+    let mut in_order: Vec<_> = moves.paths.iter().collect();
+    in_order.sort_by_cached_key(|(from, _)| crate::text::paths::natural(from));
     let mut set = ChangeSet::new(
         what,
-        moves.paths.iter().map(|(from, to)| Change::Move { from: at(from), to: at(to) }).collect(),
+        in_order
+            .into_iter()
+            .map(|(from, to)| Change::Move { from: at(from), to: at(to) })
+            .collect(),
     );
     let mut edits = Vec::new();
     for file in files.filter(|file| moves.touches(file) && !files::is_link(&at(&file.path))) {

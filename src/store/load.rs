@@ -22,6 +22,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 /// Times in names carry no zone, so a day ahead can still be today.
 const MOST_AHEAD: SignedDuration = SignedDuration::from_hours(24);
 
+const MANY_FILES: usize = 3000;
+
 /// The bytes of a file in the store, as they were before any unfinished change.
 pub fn bytes(project: &Project, overlay: &Overlay, path: &str) -> std::io::Result<Vec<u8>> {
     let path = project.path(path);
@@ -150,6 +152,9 @@ pub struct Load<'a> {
 pub fn shelf(project: &Project, overlay: &Overlay, load: &Load) -> (Shelf, Vec<String>) {
     let mut listing = scan::list(project, load.scope);
     see_through(&mut listing.files, project, overlay);
+    if listing.files.len() > MANY_FILES {
+        super::memory::allow_huge_pages(true);
+    }
     let build = load.program.and_then(Stamp::at).map(|program| (program.size, program.modified));
     let cache = Cache {
         state: &project.state,

@@ -6,6 +6,7 @@ pub mod files;
 pub mod journal;
 pub mod load;
 pub mod lock;
+pub mod memory;
 pub mod project;
 pub mod scan;
 pub mod state;

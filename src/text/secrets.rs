@@ -105,8 +105,8 @@ fn private_key(rest: &str) -> Option<(Range<usize>, &'static str)> {
 fn may_open(first: u8, second: u8) -> bool {
     static SECONDS: [u64; 256] = {
         let (mut table, mut n) = ([0; 256], 0);
-        table[b':' as usize] = 1 << (b'/' % 64);
-        table[b'-' as usize] = 1 << (b'-' % 64);
+        table[b':' as usize] = 1 << b'/';
+        table[b'-' as usize] = 1 << b'-';
         while n < TOKENS.len() {
             let prefix = TOKENS[n].0.as_bytes();
             table[prefix[0] as usize] |= 1 << (prefix[1] % 64);

@@ -1,7 +1,7 @@
 //! `check`, and what `--fix` does after a merge.
 
 use crate::command_line::previews_truly;
-use crate::common::{Sandbox, has, lacks};
+use crate::common::{Sandbox, has};
 
 #[test]
 fn n2_two_clones_each_add_a_six() {
@@ -182,7 +182,7 @@ fn each_fault_has_a_place_and_only_errors_fail() {
 fn hooks_that_cannot_run_are_reported() {
     let s = Sandbox::repo();
     s.out("init");
-    lacks(&s.out("check"), &["hook"]);
+    crate::common::lacks(&s.out("check"), &["hook"]);
     std::fs::set_permissions(
         s.root.join(".git/hooks/pre-commit"),
         std::os::unix::fs::PermissionsExt::from_mode(0o644),

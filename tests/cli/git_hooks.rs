@@ -1,6 +1,6 @@
 //! The hooks, as real git runs them.
 
-use crate::common::{Run, Sandbox, has, lacks, tree};
+use crate::common::{Run, Sandbox, has, lacks};
 
 const CONFLICT: &str = "<<<<<<< HEAD\na\n=======\nb\n>>>>>>> side\n";
 
@@ -96,14 +96,14 @@ fn i3_existing_hooks_still_run_and_still_block() {
     for hook in hooks {
         let s = Sandbox::repo();
         s.script(".git/hooks/pre-commit", hook).script(".git/hooks/helper", hooks[0]);
-        let before = tree(&s.root.join(".git/hooks"));
+        let before = crate::common::tree(&s.root.join(".git/hooks"));
         s.out("install git");
         has(&s.out("install git"), &["Nothing to change."]);
         s.try_git("commit --allow-empty -m x").fails("ran");
         s.write("handoffs/1-a.md", CONFLICT).git("add -A");
         s.try_git("commit -m x").fails("conflict markers");
         s.out("uninstall git");
-        assert_eq!(tree(&s.root.join(".git/hooks")), before);
+        assert_eq!(crate::common::tree(&s.root.join(".git/hooks")), before);
         s.try_git("commit -m x").fails("ran");
     }
 }
@@ -138,6 +138,7 @@ fn i3_hook_managers_are_joined_or_told() {
 }
 
 /// Runs git without the built programs on PATH.
+#[cfg(unix)]
 fn git_alone(s: &Sandbox, args: &[&str]) -> Run {
     let others = std::env::split_paths(&std::env::var_os("PATH").unwrap())
         .filter(|folder| !folder.join("handoff").exists())

@@ -61,6 +61,7 @@ fn each_monster_gets_a_warning_and_the_rest_still_work() {
         (s.open(), s.paths("").pop().unwrap()),
         (vec!["Follow up on good".to_owned()], "12-x.md".to_owned())
     );
+    lacks(&s.out("items"), &["stale"]);
     capped(&s, "show 10").fails("not a regular file");
     has(&capped(&s, "check").out, &["2-huge.md:1: error: not read: it is over 8 MiB"]);
     capped(&s, "milestone create m").ok();

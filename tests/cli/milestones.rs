@@ -213,3 +213,10 @@ fn a_summary_tells_what_became_of_items_from_earlier_milestones() {
     );
     assert_eq!(s.open(), ["Add a log"]);
 }
+
+#[test]
+fn moves_are_listed_by_number() {
+    let s = Sandbox::new();
+    s.write("handoffs/9-a.md", "Nine.").write("handoffs/10-b.md", "Ten.");
+    has(&s.out("milestone create m"), &["1-m/9-a.md\n  move   handoffs/10-b.md"]);
+}

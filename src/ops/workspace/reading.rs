@@ -1,0 +1,132 @@
+//! Reads the store so that no half-made change is ever seen.
+
+use super::{Context, Scope, Workspace};
+use crate::document::{answers, encoding, front};
+use crate::ledger::Ledger;
+use crate::model::document::FlawKind;
+use crate::model::error::{Code, Doing, Result};
+use crate::model::handoff::{Handoff, Shelf};
+use crate::store::journal::{Journal, Overlay, Phase};
+use crate::store::load::{self, Load};
+use crate::store::{files, lock::Lock};
+use crate::text::secrets;
+use std::time::Duration;
+
+/// How long a reader waits for a writer before it reads through the journal instead.
+const READER_WAIT: Duration = Duration::from_secs(2);
+const MOST_FLAW_WARNINGS: usize = 20;
+
+impl Workspace {
+    /// Reads the store, without warning of flaws in single files.
+    pub(in crate::ops) fn load_quietly(&self, scope: Scope) -> Result<Shelf> {
+        let named = self
+            .context
+            .origin
+            .dir
+            .as_ref()
+            .filter(|_| !self.project.real_store.is_dir() && !self.noticed().writing);
+        if let Some(dir) = named {
+            return Code::NotFound.fail(format!(
+                "{} is not a folder or a file; check --dir and HANDOFF_DIR",
+                dir.display()
+            ));
+        }
+        let holds_lock = self.noticed().writing && !self.context.dry_run;
+        let Context { program, dry_run, progress, .. } = &self.context;
+        let load = Load {
+            scope,
+            now: self.now(),
+            program: program.as_deref(),
+            may_cache: !dry_run,
+            progress: *progress,
+        };
+        // The first writer ever makes the lock file, and may do so while this reads.
+        loop {
+            let had_lock_file = files::exists(&self.lock_path());
+            let _shared = (!holds_lock).then(|| Lock::shared(&self.lock_path(), READER_WAIT));
+            let journal = Journal::find(&self.project).unwrap_or_else(|error| {
+                self.warn(error.message);
+                None
+            });
+            let overlay = journal
+                .as_ref()
+                .filter(|(_, phase)| *phase == Phase::Prepared)
+                .map(|(journal, _)| journal.overlay())
+                .unwrap_or_default();
+            let (shelf, warnings) = load::shelf(&self.project, &overlay, &load);
+            if had_lock_file || !files::exists(&self.lock_path()) {
+                if let Some((journal, phase)) = journal {
+                    let outcome =
+                        if phase == Phase::Prepared { "roll it back" } else { "finish it" };
+                    self.warn(format!("`{}` was interrupted or is still running; the next command that writes will {outcome}", journal.set.what));
+                }
+                warnings.into_iter().for_each(|warning| self.warn(warning));
+                self.noticed().overlay = overlay;
+                return Ok(shelf);
+            }
+        }
+    }
+
+    /// Reads the store. A bad file gets a warning and hides no other.
+    pub fn load(&self, scope: Scope) -> Result<Shelf> {
+        let mut shelf = self.load_quietly(scope)?;
+        if scope == Scope::Recent && shelf.latest().is_none() {
+            shelf = self.load_quietly(Scope::All)?;
+        }
+        let flaws: Vec<_> = shelf
+            .files()
+            .flat_map(|file| file.doc.flaws.iter().map(move |flaw| (file, flaw)))
+            .collect();
+        for (file, flaw) in flaws.iter().take(MOST_FLAW_WARNINGS) {
+            self.warn(format!(
+                "{}:{}: {}",
+                self.shown_in_store(&file.path),
+                flaw.line,
+                flaw.message
+            ));
+        }
+        if flaws.len() > MOST_FLAW_WARNINGS {
+            self.warn(format!(
+                "{} more files have flaws; `handoff check` lists them",
+                flaws.len() - MOST_FLAW_WARNINGS
+            ));
+        }
+        Ok(shelf)
+    }
+
+    pub(in crate::ops) fn ledger<'a>(&self, shelf: &'a Shelf) -> Ledger<'a> {
+        Ledger::new(shelf, self.settings().brief.stale_after)
+    }
+
+    /// The bytes of a file that was loaded.
+    pub(in crate::ops) fn bytes(&self, file: &Handoff) -> Result<Vec<u8>> {
+        let path = self.project.path(&file.path);
+        // The load has refused every link that leads out, so only a refused file needs a second look.
+        if file.doc.has_flaw(FlawKind::Unreadable)
+            && self.project.only_file.is_none()
+            && files::is_link(&path)
+            && !self.project.holds(&path)
+        {
+            return Code::Invalid.fail(format!(
+                "{} is a link that leads out of the project, and is not followed",
+                self.shown(&path)
+            ));
+        }
+        let overlay = self
+            .noticed()
+            .overlay
+            .get(&path)
+            .cloned()
+            .map(|before| Overlay::from([(path.clone(), before)]));
+        load::bytes(&self.project, &overlay.unwrap_or_default(), &file.path).doing("read", &path)
+    }
+
+    pub(in crate::ops) fn text(&self, file: &Handoff) -> Result<String> {
+        Ok(encoding::text_of(&self.bytes(file)?))
+    }
+
+    /// A file's body as derived text may quote it: no front-matter, expected answers or secrets.
+    pub(in crate::ops) fn body(&self, file: &Handoff) -> Result<String> {
+        Ok(secrets::mask(answers::hidden(front::body(&self.text(file)?)).trim()).into_owned())
+    }
+}
