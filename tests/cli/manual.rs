@@ -8,9 +8,15 @@ const INTRODUCTION: &str = "# Commands\n\nThis page is made from `--help`, and a
 /// The help of `command` and of every command under it.
 fn helps(s: &Sandbox, command: &str) -> Vec<(String, String)> {
     let help = s.out(&format!("{command} --help"));
-    let listed = help.split("\n\n").filter(|block| !["Usage", "Options", "Arguments", "Example"].iter().any(|title| block.starts_with(title)));
-    let names = listed.flat_map(str::lines).filter_map(|line| line.strip_prefix("  ")?.split(' ').next()).filter(|name| !["", "help"].contains(name));
-    let below: Vec<_> = names.flat_map(|name| helps(s, format!("{command} {name}").trim())).collect();
+    let listed = help.split("\n\n").filter(|block| {
+        !["Usage", "Options", "Arguments", "Example"].iter().any(|title| block.starts_with(title))
+    });
+    let names = listed
+        .flat_map(str::lines)
+        .filter_map(|line| line.strip_prefix("  ")?.split(' ').next())
+        .filter(|name| !["", "help"].contains(name));
+    let below: Vec<_> =
+        names.flat_map(|name| helps(s, format!("{command} {name}").trim())).collect();
     [vec![(command.to_owned(), help)], below].concat()
 }
 
@@ -19,49 +25,81 @@ fn the_command_reference_is_the_help_and_each_help_has_an_example() {
     let mut page = INTRODUCTION.to_owned();
     for (command, help) in helps(&Sandbox::new(), "") {
         has(&help, &["\nExample"]);
-        let own = help.split("\n\n").filter(|block| command.is_empty() || !block.starts_with("Options of every"));
+        let own = help
+            .split("\n\n")
+            .filter(|block| command.is_empty() || !block.starts_with("Options of every"));
         let lines = own.collect::<Vec<_>>().join("\n\n").replace(".exe", "");
-        let lines: String = lines.lines().filter(|line| !line.contains("-h, --help")).map(|line| format!("{}\n", line.trim_end())).collect();
-        page += &format!("\n## {}\n\n```text\n{}```\n", format!("handoff {command}").trim(), lines.replace("Options:\n\n", ""));
+        let lines: String = lines
+            .lines()
+            .filter(|line| !line.contains("-h, --help"))
+            .map(|line| format!("{}\n", line.trim_end()))
+            .collect();
+        page += &format!(
+            "\n## {}\n\n```text\n{}```\n",
+            format!("handoff {command}").trim(),
+            lines.replace("Options:\n\n", "")
+        );
     }
     let path = packaged("docs/commands.md");
     if std::env::var_os("UPDATE_MANUAL").is_some() {
         std::fs::write(&path, &page).unwrap();
     }
-    assert!(std::fs::read_to_string(path).unwrap() == page, "run UPDATE_MANUAL=1 cargo test manual");
+    assert!(
+        std::fs::read_to_string(path).unwrap() == page,
+        "run UPDATE_MANUAL=1 cargo test manual"
+    );
 }
 
 #[test]
 fn every_example_in_the_help_is_accepted() {
     let s = Sandbox::new();
     for (_, help) in helps(&s, "") {
-        for example in help.split("\nExample").nth(1).unwrap().lines().filter(|line| line.starts_with("  ")) {
-            let words = split(example.split(" > ").next().unwrap().trim().trim_start_matches("handoff"));
+        for example in
+            help.split("\nExample").nth(1).unwrap().lines().filter(|line| line.starts_with("  "))
+        {
+            let words =
+                split(example.split(" > ").next().unwrap().trim().trim_start_matches("handoff"));
             // The watcher would never end.
-            assert!(words[0] == "watch" || crate::common::Run::of(s.handoff(&words), "").code != Some(2), "{example}");
+            assert!(
+                words[0] == "watch"
+                    || crate::common::Run::of(s.handoff(&words), "").code != Some(2),
+                "{example}"
+            );
         }
     }
 }
 
 #[test]
 fn the_settings_page_shows_only_real_settings() {
-    let (s, page) = (Sandbox::new(), std::fs::read_to_string(packaged("docs/settings.md")).unwrap());
-    let rows = page.lines().filter_map(|line| line.strip_prefix("| `")?.split_once("` | `")).map(|(key, rest)| format!("{key}: {}\n", rest.split('`').next().unwrap()));
-    let examples = page.split("```yaml\n").skip(1).map(|block| block.split("```").next().unwrap().to_owned());
+    let (s, page) =
+        (Sandbox::new(), std::fs::read_to_string(packaged("docs/settings.md")).unwrap());
+    let rows = page
+        .lines()
+        .filter_map(|line| line.strip_prefix("| `")?.split_once("` | `"))
+        .map(|(key, rest)| format!("{key}: {}\n", rest.split('`').next().unwrap()));
+    let examples =
+        page.split("```yaml\n").skip(1).map(|block| block.split("```").next().unwrap().to_owned());
     let samples: Vec<String> = rows.chain(examples).collect();
     assert!(samples.len() > 20);
-    samples.iter().for_each(|sample| assert_eq!(s.write(".handoff.yaml", sample).run("due").ok().err, "", "{sample}"));
+    samples.iter().for_each(|sample| {
+        assert_eq!(s.write(".handoff.yaml", sample).run("due").ok().err, "", "{sample}")
+    });
 }
 
 #[test]
 fn the_readme_lists_every_page() {
     let readme = std::fs::read_to_string(packaged("README.md")).unwrap();
-    crate::common::tree(&packaged("docs")).keys().filter(|page| page.ends_with(".md")).for_each(|page| has(&readme, &[&format!("(docs/{page})")]));
+    crate::common::tree(&packaged("docs"))
+        .keys()
+        .filter(|page| page.ends_with(".md"))
+        .for_each(|page| has(&readme, &[&format!("(docs/{page})")]));
 }
 
 #[test]
 fn completions_and_the_man_page_know_the_flags() {
     let s = Sandbox::new();
-    ["bash", "zsh", "fish", "powershell", "elvish"].iter().for_each(|shell| has(&s.out(&format!("completions {shell}")), &["body-file", "rollback"]));
+    ["bash", "zsh", "fish", "powershell", "elvish"]
+        .iter()
+        .for_each(|shell| has(&s.out(&format!("completions {shell}")), &["body-file", "rollback"]));
     has(&s.out("man"), &[".TH handoff 1", ".SS \"handoff plan approve\"", "\\-\\-manual"]);
 }
