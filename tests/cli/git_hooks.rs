@@ -1,6 +1,8 @@
 //! The hooks, as real git runs them.
 
-use crate::common::{Run, Sandbox, has, lacks};
+#[cfg(unix)]
+use crate::common::Run;
+use crate::common::{Sandbox, has, lacks};
 
 const CONFLICT: &str = "<<<<<<< HEAD\na\n=======\nb\n>>>>>>> side\n";
 
