@@ -98,7 +98,7 @@ impl<'a> Session<'a> {
     fn judge(&mut self, prompts: u32) -> Result<Due> {
         let (ws, measured) = (self.ws, self.catch_up());
         let mut judge = |shelf: &Shelf, prompts| {
-            let latest = shelf.leading(ws.side_branch().as_deref());
+            let latest = ws.lead(shelf);
             self.notice(latest);
             self.state.exchanges += prompts;
             let stated = Facts { context_window: self.visit.window, ..Facts::default() };
@@ -204,7 +204,7 @@ pub fn before_compaction(ws: &Workspace, visit: &Visit) -> Result<()> {
     session.catch_up();
     session.state.briefed = false;
     let shelf = ws.load(Scope::Recent)?;
-    let latest = shelf.leading(ws.side_branch().as_deref());
+    let latest = ws.lead(&shelf);
     snapshot::save(
         ws,
         latest,

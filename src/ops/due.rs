@@ -89,11 +89,9 @@ pub fn run(ws: &Workspace, request: &Request) -> Result<Due> {
     let shelf = ws.load(Scope::Recent)?;
     let measured = request.transcript.as_ref().map(|path| Measured::read(ws, path)).transpose()?;
     let facts = match &measured {
-        Some(measured) => measured.facts(
-            request.facts.clone(),
-            shelf.leading(ws.side_branch().as_deref()),
-            request.task.as_deref(),
-        ),
+        Some(measured) => {
+            measured.facts(request.facts.clone(), ws.lead(&shelf), request.task.as_deref())
+        }
         None => request.facts.clone(),
     };
     let transcript = measured.as_ref().map(Measured::view);

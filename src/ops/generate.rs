@@ -3,9 +3,8 @@
 use super::gather::{self, Piped};
 use super::report::{Applied, Report};
 use super::workspace::{Scope, Workspace};
-use super::{check, due, failures, plans, resume};
+use super::{check, due, failures, resume};
 use crate::brief::{Brief, layout};
-use crate::chain::Tasks;
 use crate::check::identity::Clashes;
 use crate::model::change::{Change, ChangeSet};
 use crate::model::error::{Code, Result};
@@ -99,8 +98,8 @@ pub fn run(ws: &Workspace, request: Request) -> Result<Generated> {
     gathered.sources.retain(|source| seen.insert(source.label()));
     gathered.sources.iter().filter_map(|source| source.fault()).for_each(|fault| ws.warn(fault));
 
-    let (ledger, lead, tasks) =
-        (ws.ledger(&shelf), shelf.leading(ws.side_branch().as_deref()), Tasks::new(&shelf));
+    let (ledger, lead) = (ws.ledger(&shelf), ws.lead(&shelf));
+    let (current, plans) = resume::current(ws, &shelf, lead);
     let changed: Vec<String> =
         uncommitted.iter().flatten().map(|change| change.path.clone()).collect();
     let drift =
@@ -110,7 +109,7 @@ pub fn run(ws: &Workspace, request: Request) -> Result<Generated> {
         ledger: &ledger,
         lead,
         drift: drift.as_ref(),
-        current: resume::current(ws, &shelf, lead),
+        current,
         focus: None,
         now,
         budget,
@@ -118,7 +117,7 @@ pub fn run(ws: &Workspace, request: Request) -> Result<Generated> {
     let due = due::judge(ws, &shelf, Default::default());
     let scene =
         Scene { brief: &brief, gathered: &gathered, since, hours, verdicts: due.sentences() };
-    let plans: Vec<_> = plans::all(ws, &shelf).iter().map(|plan| plan.view(&tasks)).collect();
+
     let (title, mut parts, state) = match &view {
         View::Session => ("Session summary".to_owned(), views::session::parts(&scene), None),
         View::Role(name) => {

@@ -25,7 +25,7 @@ pub struct Items {
 pub fn run(ws: &Workspace, request: &Request) -> Result<Items> {
     let shelf = ws.load(Scope::All)?;
     let ledger = ws.ledger(&shelf);
-    let open = ledger.open(shelf.leading(ws.side_branch().as_deref()));
+    let open = ledger.open(ws.lead(&shelf));
     let narrowed = request.pinned || !request.kinds.is_empty();
     let others = ledger.entries.iter().filter(|entry| {
         !entry.repeated

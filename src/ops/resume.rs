@@ -9,6 +9,7 @@ use crate::git::history::{Since, Uncommitted};
 use crate::model::error::{Code, Result};
 use crate::model::handoff::{Handoff, HandoffView, Shelf};
 use crate::model::settings::LEAST_BUDGET;
+use crate::plan::view::PlanView;
 use crate::store::files;
 use crate::text::{paths, rank::Query, tokens};
 use serde::Serialize;
@@ -102,14 +103,20 @@ pub(super) fn drift(
 }
 
 /// What is going on outside the ledger: a compacted session, delegated tasks and plans.
-pub(super) fn current(ws: &Workspace, shelf: &Shelf, lead: Option<&Handoff>) -> Vec<Part> {
+/// The plans' views come with it, so that their files are read once.
+pub(super) fn current(
+    ws: &Workspace,
+    shelf: &Shelf,
+    lead: Option<&Handoff>,
+) -> (Vec<Part>, Vec<PlanView>) {
     let tasks = Tasks::new(shelf);
     let plans: Vec<_> = super::plans::all(ws, shelf).iter().map(|plan| plan.view(&tasks)).collect();
-    vec![
+    let parts = vec![
         super::snapshot::part(ws, lead),
         crate::brief::delegated(shelf, &tasks),
         crate::brief::plans(&plans),
-    ]
+    ];
+    (parts, plans)
 }
 
 pub fn run(ws: &Workspace, request: &Request) -> Result<Resumed> {
@@ -123,9 +130,9 @@ pub fn run(ws: &Workspace, request: &Request) -> Result<Resumed> {
         .transpose()?;
     let (shelf, uncommitted) = rayon::join(|| ws.load(Scope::All), || uncommitted(ws));
     let shelf = shelf?;
-    let lead = shelf.leading(ws.side_branch().as_deref());
+    let lead = ws.lead(&shelf);
     let (ledger, drift) = rayon::join(|| ws.ledger(&shelf), || drift(ws, lead?, uncommitted?));
-    let current = current(ws, &shelf, lead);
+    let (current, _) = current(ws, &shelf, lead);
     let brief = match request.full {
         true => full(ws, &shelf, &ledger, &current),
         false => Brief {

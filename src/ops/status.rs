@@ -26,11 +26,8 @@ pub fn run(ws: &Workspace) -> Result<Status> {
     let ledger = ws.ledger(&shelf);
     let open = ledger.open(None);
     let stale = open.iter().filter(|entry| entry.stale).count();
-    let (active, milestones, latest) = (
-        shelf.active().count(),
-        shelf.milestones().len(),
-        shelf.leading(ws.side_branch().as_deref()),
-    );
+    let (active, milestones, latest) =
+        (shelf.active().count(), shelf.milestones().len(), ws.lead(&shelf));
     let mut lines = Vec::new();
     if ws.project.real_store.is_dir() {
         let stale = if stale > 0 { format!(" ({stale} stale)") } else { String::new() };

@@ -16,8 +16,7 @@ pub struct Surroundings<'a> {
 
 impl<'a> Surroundings<'a> {
     pub fn find(ws: &Workspace, shelf: &'a Shelf, uncommitted: Vec<Uncommitted>) -> Self {
-        let (repo, previous) =
-            (ws.project.repo.as_ref(), shelf.leading(ws.side_branch().as_deref()));
+        let (repo, previous) = (ws.project.repo.as_ref(), ws.lead(shelf));
         let ((counter, commit), files) = rayon::join(
             || (Counter::for_handoffs(ws, shelf), repo.and_then(|repo| repo.head())),
             || changed_files(ws, previous, uncommitted),

@@ -98,6 +98,11 @@ impl Workspace {
         Ledger::new(shelf, self.settings().brief.stale_after)
     }
 
+    /// The handoff that leads on the current branch.
+    pub(in crate::ops) fn lead<'a>(&self, shelf: &'a Shelf) -> Option<&'a Handoff> {
+        shelf.leading(self.side_branch().as_deref())
+    }
+
     /// The bytes of a file that was loaded.
     pub(in crate::ops) fn bytes(&self, file: &Handoff) -> Result<Vec<u8>> {
         let path = self.project.path(&file.path);
