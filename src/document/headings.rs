@@ -10,16 +10,21 @@ use crate::model::item::ItemKind::{
 use crate::model::role::Role;
 
 pub const TABLE: &[(Role, &str)] = &[
-    (Role::Readiness, "next phase readiness|next plan readiness|next step readiness|=readiness"),
+    (
+        Role::Readiness,
+        "next phase readiness|next plan readiness|ready for next|readiness for next|next step readiness|=readiness",
+    ),
     (
         Role::Deferred,
-        "deferred|postponed|future work|future enhancement|future improvement|future task|=future|nice to have|\
+        "deferred|postponed|=parked|future consideration|future work|future enhancement|future improvement|future task|=future|nice to have|\
         technical debt|tech debt|technische schulden|zurückgestellt|暂缓|延期",
     ),
     (
         Role::Items(Next),
         "next step|=next|next up|up next|whats next|what next|next action|next task|next session|next phase|next priority|\
-        next priorities|next work|do next|action item|=action plan|to do|todo|pdr|priority development requirement|development priorities|\
+        next priorities|next work|next story|next milestone|next sprint|next move|next up|next goal|next focus|next item|next thing|next roadmap|next feature|next iteration|next slice|phase next|recommended next|suggested next|\
+        still open|still to|still needed|still missing|whats missing|what is missing|what is left|what is next|to finish|to pick up|unstarted|not yet started|\
+        change needed|change required|required change|fix required|fixes needed|work needed|action needed|action required|verification needed|testing needed|=planned|=roadmap|known gap|open gap|do next|action item|=action plan|to do|todo|pdr|priority development requirement|development priorities|\
         work in progress|=in progress|=wip|=ongoing|ongoing work|in flight|pending work|pending task|pending item|=pending|\
         remaining work|remaining task|remaining item|remaining step|remaining phase|remaining fixes|remaining gap|work remaining|\
         =remaining|still remaining|what remain|whats left|whats remaining|left to do|not done|not yet done|not started|not yet implemented|\
@@ -28,14 +33,14 @@ pub const TABLE: &[(Role, &str)] = &[
         what need to be done|what need to happen|need doing|recommended action|recommended fix|priority recommendation|=recommendation|\
         priority improvement|=priorities|consolidated priorities|immediate action|immediate priorities|verification required|user setup required|\
         nächste schritte|nächster schritt|naechste schritte|offene aufgaben|offene punkte|ausstehend|ausstehende|in arbeit|zu erledigen|\
-        empfehlungen|=prioritäten|próximo paso|próximo passo|proximo paso|proximo passo|siguiente paso|pendiente|pendência|pendente|\
+        empfehlungen|=prioritäten|próximo paso|próximo passo|proximo paso|proximo passo|siguiente paso|siguiente trabajo|siguiente tarea|próxima tarea|próxima tarefa|próxima etapa|próxima acción|próxima ação|próximas ações|por hacer|a fazer|qué falta|o que falta|was fehlt|noch offen|noch zu tun|=offen|pendiente|pendência|pendente|\
         em andamento|en curso|prochaine étape|à faire|prossimi passi|следующие шаги|что дальше|осталось|\
         次にやる|次のステップ|次のアクション|次の作業|残タスク|残作業|今後の|未完了|后续|下一步|待办|待跟进|待完成|未完成|剩余|遗留|进行中|後續|다음 단계|남은 작업|할 일",
     ),
     (
         Role::Items(Blocker),
         "blocker|=blocked|blocked on|blocked by|blocked item|blocking issue|open question|open issue|open problem|open decision|open bug|\
-        known issue|known problem|known bug|unresolved|outstanding issue|outstanding question|remaining issue|pending decision|decision needed|\
+        known issue|known problem|known bug|unresolved|outstanding issue|outstanding question|remaining issue|pending decision|pending question|question for|remaining question|unanswered|known failure|known defect|open defect|whats blocked|whats broken|decision needed|\
         waiting on|waiting for|=concern|impediment|offene fragen|offene probleme|bekannte probleme|bekannte fehler|blockaden|\
         bloqueo|bloqueio|bloqueador|bloqueadores|pregunta abierta|problema conocido|problema conhecido|problème connu|question ouverte|блокеры|открытые вопросы|\
         ブロッカー|既知の問題|未解決|阻塞|已知问题|未解决|待确认|开放问题",
@@ -65,13 +70,13 @@ pub const TABLE: &[(Role, &str)] = &[
     (
         Role::Items(Discovery),
         "discoveries|=discovery|discovered|lesson|learning|learned|learnt|gotcha|pitfall|caveat|what worked|worked well|went well|insight|finding|\
-        takeaway|=observation|pattern discovered|pattern established|established pattern|known limitation|known limit|=limitation|=risk|watch out|=trap|\
+        takeaway|=observation|pattern discovered|pattern established|established pattern|known limitation|known limit|=limitation|=risk|watch out|what to watch|thing to know|good to know|=trap|\
         erkenntnis|erkenntnisse|fallstricke|stolperfallen|gelernt|einschränkungen|=risiken|lecciones|aprendizaje|aprendizado|lições|descoberta|hallazgo|leçon|\
         уроки|выводы|学び|教訓|気づき|注意点|発見|经验|教训|踩坑|=发现|关键发现|注意事项|风险|교훈",
     ),
     (
         Role::Items(Done),
-        "=done|what was done|what we did|what i did|what got done|what ha been done|work done|done so far|=completed|completed work|work completed|completed task|\
+        "=done|=complete|=ready|whats ready|whats available|whats in place|=built|whats built|whats done|previously completed|recently completed|already done|already completed|=feito|=hecho|本次完成|what was done|what we did|what i did|what got done|what ha been done|work done|done so far|=completed|completed work|work completed|completed task|\
         task completed|completed phase|completed item|what was completed|task finished|=finished|accomplishment|accomplished|achievement|change made|=change|recent change|\
         change implemented|code change|summary of change|what changed|what was built|what was implemented|=implemented|=shipped|what shipped|=delivered|=deliverable|\
         erledigt|abgeschlossene|änderungen|implementierte komponenten|aktuelle entwicklungen|completado|concluído|realizado|cambio|o que foi feito|réalisé|сделано|\
@@ -80,11 +85,12 @@ pub const TABLE: &[(Role, &str)] = &[
     (
         Role::Items(Reference),
         "=reference|code to reference|related resource|=resource|=link|related document|related doc|related file|critical file|key file|\
-        important file|relevant file|file to read|read first|required reading|see also|source code map|referenzen|=ressourcen|referencia|referência|référence|ссылки|参考|参照|相关文档",
+        important file|relevant file|file to read|file to know|file to fix|file to modify|file to change|file to review|reference document|reference doc|reference file|read first|required reading|see also|source code map|referenzen|=ressourcen|referencia|referência|référence|ссылки|参考|参照|相关文档",
     ),
     (
         Role::Notes,
-        "important context|context for resuming|note for the next|note for next|note to the next|for the next agent|other note|=note|handoff note|resume instruction|\
+        "important context|context for resuming|note for next|note to next|for next agent|context for next|information for next|info for next|tip for next|consideration for next|\
+        instruction for next|reminder for next|next session context|next session note|context to remember|=consideration|=reminder|other note|=note|handoff note|resume instruction|\
         =to resume|how to resume|=constraint|=warning|hinweise|anmerkungen|给下一位|备注|引き継ぎ事項",
     ),
     (
@@ -103,11 +109,11 @@ pub const TABLE: &[(Role, &str)] = &[
     ),
     (
         Role::Inert,
-        "criteria|definition of done|review checklist|review checkliste|erfolgskriterien|=template|=example|metadata|handoff chain|=handoff|recent commit|task commit|\
-        file that will|file modified|file changed|file created|modified file|agent prompt|comprehension question|available capabilities|验收标准",
+        "criteria|acceptance criteria|success criteria|definition of done|review checklist|review checkliste|erfolgskriterien|=template|=example|metadata|handoff chain|=handoff|recent commit|task commit|\
+        file that will|file modified|file changed|file created|modified file|agent prompt|prompt for next|next session prompt|command for next|comprehension question|available capabilities|验收标准",
     ),
 ];
 
 /// Words that a heading can add without saying anything more.
-pub const FILLER: &str = "the|a|an|and|or|of|for|in|from|to|my|our|this|if|any|key|main|major|important|critical|current|quick|brief|short|potential|\
+pub const FILLER: &str = "a|an|and|or|of|for|in|from|to|my|our|this|if|any|key|main|major|important|critical|current|quick|brief|short|potential|\
     immediate|additional|other|new|session|today|so|far|made|list|item|work|technical|solution|fixe|fix|resolution|workaround|rationale|lösungen|what|wichtige|wichtigste|aktuelle|und|der|dieser|y|e";

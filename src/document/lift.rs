@@ -1,6 +1,7 @@
 //! Walks the sections of a document and picks out the pieces that are items.
 
 use super::blocks::{Block, Line};
+use super::intent;
 use super::marks::{self, Marked};
 use super::piece::{Piece, split_bullet, statements, unnumbered};
 use super::roles::{self, Roles};
@@ -43,7 +44,7 @@ impl Scope {
         } else {
             subject.to_owned()
         };
-        let declined = self.role.is_work() && wording::declines(&text::words(heading));
+        let declined = self.role.is_work() && intent::declines(&text::words(heading));
         let role = if declined { Role::Items(ItemKind::Decision) } else { self.role };
         Self { role, topic, priority: level.or(self.priority), closed: self.closed }
     }
@@ -142,7 +143,13 @@ impl<'a> Lifter<'a> {
         self.attachable = false;
         let unit = (named.is_none() || (titled && scope.role.kind().is_some()))
             && !wording::is_grouping(&heading);
-        let unit_role = self.unit_role(section, scope.role).filter(|_| unit);
+        // `## Next story: search` is the step, and its bold labels are the details.
+        let names_step = titled
+            && named.is_some_and(Role::is_work)
+            && section.blocks.is_empty()
+            && section.children.iter().all(is_part);
+        let unit_role =
+            if names_step { named } else { self.unit_role(section, scope.role).filter(|_| unit) };
         if let Some(role) = unit_role {
             let mut piece = Piece::new(&Line {
                 text: unnumbered(&section.heading.text).to_owned(),
@@ -271,6 +278,7 @@ impl<'a> Lifter<'a> {
                                 && (outer.role.is_work()
                                     || outer.role.kind() == Some(ItemKind::Done)))
                             || self.label_role(&line.text).is_some()
+                            || (outer.role.is_work() && intent::names_next(&line.text))
                         {
                             self.offer(piece, outer);
                             expects = leads_in && self.attachable;
@@ -433,7 +441,7 @@ impl<'a> Lifter<'a> {
             {
                 work
             }
-            Some(work) if work.is_work() => wording::kind_of_work(role, work, &piece.text()),
+            Some(work) if work.is_work() => intent::kind(role, work, &piece.text()),
             Some(ItemKind::Done) | None if unticked && role != Role::Inert && !self.is_order => {
                 ItemKind::Next
             }

@@ -6,6 +6,7 @@ pub mod encoding;
 pub mod front;
 pub mod hazards;
 mod headings;
+mod intent;
 mod items;
 mod lift;
 pub mod links;

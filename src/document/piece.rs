@@ -17,6 +17,8 @@ pub struct Piece {
     pub parts: Vec<String>,
     /// The last short code block under it.
     pub code: String,
+    /// The first command of the first code block under it, however long that is.
+    command: String,
 }
 
 /// `text` without a leading `1.`, `2)` or `3.1`, and without leading symbols.
@@ -125,13 +127,24 @@ impl Piece {
                 Block::Table(rows) => self
                     .parts
                     .extend(rows.iter().skip(1).map(|row| Self::from_row(&rows[0], row).text())),
-                Block::Code(code)
-                    if code.len() <= MOST_CODE_BYTES && code.lines().count() <= MOST_CODE_LINES =>
-                {
-                    self.code = code.lines().map(str::trim_end).collect::<Vec<_>>().join("\n");
-                }
-                Block::Code(_) | Block::Rule => {}
+                Block::Code(code) => self.add_code(code),
+                Block::Rule => {}
             }
+        }
+    }
+
+    fn add_code(&mut self, code: &str) {
+        if code.len() <= MOST_CODE_BYTES && code.lines().count() <= MOST_CODE_LINES {
+            self.code = code.lines().map(str::trim_end).collect::<Vec<_>>().join("\n");
+        }
+        if self.command.is_empty() {
+            let is_command =
+                |line: &&str| line.starts_with(|c: char| c.is_alphanumeric() || c == '.');
+            code.lines()
+                .map(str::trim)
+                .find(is_command)
+                .unwrap_or_default()
+                .clone_into(&mut self.command);
         }
     }
 
@@ -180,13 +193,13 @@ impl Piece {
             clip::append(&mut text, part, separator);
         }
         // What a closing colon promises is the code under it.
-        if text.ends_with([':', '：'])
-            && !self.code.is_empty()
-            && self.code.len() <= 200
-            && !self.code.contains('`')
-        {
-            text = format!("{text} `{}`", self.code.trim().replace('\n', "; "));
+        let quotable = |code: &str| (1..=200).contains(&code.len()) && !code.contains('`');
+        match text.ends_with([':', '：']) {
+            true if quotable(&self.code) => {
+                format!("{text} `{}`", self.code.trim().replace('\n', "; "))
+            }
+            true if quotable(&self.command) => format!("{text} `{}` …", self.command),
+            _ => text,
         }
-        text
     }
 }

@@ -18,7 +18,7 @@ struct Rule {
 pub struct Roles {
     spaced: FxHashMap<String, Rule>,
     unspaced: Vec<(String, Rule)>,
-    filler: FxHashSet<&'static str>,
+    filler: FxHashSet<String>,
     longest: usize,
 }
 
@@ -34,8 +34,27 @@ fn singular(word: &str) -> &str {
     word.strip_suffix('s').filter(|stem| stem.len() > 1 && !stem.ends_with('s')).unwrap_or(word)
 }
 
+/// People often type headings without accents.
+fn unaccented(c: char) -> char {
+    match c {
+        'à'..='å' => 'a',
+        'ç' => 'c',
+        'è'..='ë' => 'e',
+        'ì'..='ï' => 'i',
+        'ñ' => 'n',
+        'ò'..='ö' => 'o',
+        'ù'..='ü' => 'u',
+        other => other,
+    }
+}
+
+/// `words` as the table holds them. Numbers and `the` go, so that `Next 3 steps` is `next step`.
 fn key(words: &str) -> String {
-    words.split(' ').map(singular).collect::<Vec<_>>().join(" ")
+    let kept = words
+        .split(' ')
+        .filter(|word| *word != "the" && !word.starts_with(|c: char| c.is_ascii_digit()));
+    let key = kept.map(singular).collect::<Vec<_>>().join(" ");
+    if key.is_ascii() { key } else { key.chars().map(unaccented).collect() }
 }
 
 /// Whether a heading says that what stands under it is over.
@@ -59,7 +78,7 @@ impl Roles {
         let mut roles = Self {
             spaced: FxHashMap::default(),
             unspaced: Vec::new(),
-            filler: FILLER.split('|').collect(),
+            filler: FILLER.split('|').map(key).collect(),
             longest: 1,
         };
         for (rank, (role, phrases)) in (1..).zip(TABLE) {
@@ -83,9 +102,11 @@ impl Roles {
     fn add(&mut self, phrase: &str, rule: Rule) {
         if phrase.contains(is_cjk) {
             self.unspaced.push((phrase.to_owned(), rule));
-        } else if !phrase.is_empty() {
-            self.longest = self.longest.max(phrase.split(' ').count());
-            self.spaced.insert(key(phrase), rule);
+        } else if let key = key(phrase)
+            && !key.is_empty()
+        {
+            self.longest = self.longest.max(key.split(' ').count());
+            self.spaced.insert(key, rule);
         }
     }
 
@@ -95,9 +116,7 @@ impl Roles {
         let mut tokens = Vec::new();
         for word in key.split(' ') {
             let start = tokens.last().map_or(0, |(_, end, _)| end + 1);
-            let telling =
-                !self.filler.contains(word) && !word.starts_with(|c: char| c.is_ascii_digit());
-            tokens.push((start, start + word.len(), telling));
+            tokens.push((start, start + word.len(), !self.filler.contains(word)));
         }
         let telling =
             |tokens: &[(usize, usize, bool)]| tokens.iter().filter(|token| token.2).count();
@@ -149,8 +168,8 @@ impl Roles {
                 let other = [ItemKind::Decision, ItemKind::Done]
                     .into_iter()
                     .find(|&kind| has(Role::Items(kind)));
-                let with_state =
-                    (has(Role::State) || heading.contains("风险")).then_some(ItemKind::Discovery);
+                let with_state = (has(Role::State) || has(Role::Items(ItemKind::Discovery)))
+                    .then_some(ItemKind::Discovery);
                 other.or(with_state).map_or(best.role, |other| Role::Mixed(work, other))
             }
             role => role,

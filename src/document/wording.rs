@@ -1,11 +1,7 @@
-//! What a line's words say about it: that it is empty talk, a field of a larger item, or not work.
+//! What a line's words say about it: that it is empty talk, or a field of a larger item.
 
-use super::marks::label;
-use crate::model::{item::ItemKind, role::Role};
+use super::{intent, marks::label};
 use crate::text::{self, is_one_of, mentions, opens_with};
-
-/// Verbs that open a step.
-const ORDERS: &str = "add|fix|run|write|update|implement|create|remove|check|verify|decide|confirm|investigate|consider|finish|start|merge|deploy";
 
 /// Whether `text` is a template's blank, such as `[Description]` or `Owner: {{ name }}`.
 pub fn is_placeholder(text: &str) -> bool {
@@ -32,7 +28,7 @@ pub fn says_nothing(text: &str) -> bool {
     let bare = "none|n a|na|nil|nothing|not applicable|keine|keiner|nichts|ninguno|ninguna|nenhum|nenhuma|aucun|aucune|нет|无|暂无|没有|なし|特になし|없음";
     let hedged = "none yet|none so far|none currently|none known|none identified|none found|none at|none for|none this|none right now|none required|none needed|\
         none encountered|none blocking|none in|none from|none new|none outstanding|none remaining|nothing yet|nothing new|nothing to|nothing blocking|nothing pending|nothing outstanding|\
-        nothing is blocking|nothing notable|plan executed|plan was executed|total deviations|impact on plan|无阻塞|暂无阻塞|无已知|无新增风险|无额外|当前没有新的|没有新的|当前工作区干净";
+        nothing is blocking|nothing notable|nothing failed|none beyond|none other|plan executed|plan was executed|total deviations|impact on plan|无阻塞|暂无阻塞|无已知|无新增风险|无额外|当前没有新的|没有新的|当前工作区干净";
     let troubles = "blocker|blockers|blocking|issue|issues|concern|concerns|deviation|deviations|problem|problems|questions|dead ends|decisions|next steps|\
         pending work|remaining work|further work|further action|action required|action needed|follow up|follow ups|open items|deferred|actively queued|\
         probleme|fragen|schulden|debt|abweichungen|bloqueos|bloqueios";
@@ -48,7 +44,7 @@ pub fn says_nothing(text: &str) -> bool {
         let rest = text::words(rest);
         rest.len() > 400
             || opens_with(&rest, "need|needs|must|should|still|todo|next|需要|仍需|还需")
-            || opens_with(&rest, ORDERS)
+            || intent::is_order(&rest)
     };
     (is_one_of(&opening, bare) || opens_with(&opening, hedged) || denies)
         && !mentions(&text::words(text), "but|however|except|though|although|aber|但")
@@ -134,29 +130,11 @@ pub fn is_grouping(heading: &str) -> bool {
         .all(|word| is_one_of(word, sorting) || word.bytes().all(|b| b.is_ascii_digit()))
 }
 
-/// Whether `words` look ahead to something that is yet to be done.
-fn looks_ahead(words: &str) -> bool {
-    mentions(
-        words,
-        "need|needs|needed|should|must|will|would|todo|pending|remaining|remains|still|not yet|next|require|requires|required|missing|blocked|whether|\
-        后续|後續|建议|需要|需|待|仍|尚|未|应|如果|若|下一|可再|可以|考虑|剩余|还没|还有|继续|值得|必须|缺|没有",
-    ) || opens_with(words, ORDERS)
-        || opens_with(words, "plan|proceed|test|review")
-}
-
 /// Whether a status says that work is not finished.
 pub fn says_unfinished(status: &str) -> bool {
     opens_with(
         &text::words(status),
-        "pending|not started|todo|to do|in progress|wip|offen|in arbeit|ausstehend|未开始|进行中|待办",
-    )
-}
-
-/// Whether `words` say that the work they name was turned down.
-pub fn declines(words: &str) -> bool {
-    mentions(
-        words,
-        "outside current scope|outside the current scope|not fixable|will not be fixed|wont fix|by design|明确拒绝|明确选择|有意不|是有意的",
+        "pending|not started|todo|to do|in progress|wip|offen|in arbeit|ausstehend|planned|next|未开始|进行中|待办|未着手|未完了|未完成",
     )
 }
 
@@ -165,78 +143,6 @@ pub fn leads_to_detail(text: &str) -> bool {
     text.rsplit_once(". ").is_some_and(|(_, last)| {
         matches!(Field::named(last.trim_start_matches("The ")), Some(Field::Problem | Field::Why))
     })
-}
-
-/// The kind of a line that says of itself that it is declined, finished, accepted or only advice.
-fn aside(text: &str, words: &str) -> Option<ItemKind> {
-    if opens_with(words, ORDERS) {
-        return None;
-    }
-    let accepted = "accepted risk|known limitation|is acceptable|判断为可接受|可以接受|暂不构成|无功能损失|固有代价|非功能阻塞";
-    let advice = "keep in mind|be aware|不建议|不宜|应继续保持";
-    let finished = ["(already implemented)", "(already done)", "(already fixed)"];
-    let reports_done = || {
-        let after = words.contains('已').then(|| words.split_once("已在")).flatten();
-        after.is_some_and(|(_, after)| {
-            mentions(after, "完成|修复") && !looks_ahead(after) && !mentions(after, "但")
-        })
-    };
-    if declines(words) {
-        Some(ItemKind::Decision)
-    } else if finished.iter().any(|note| text.ends_with(note)) || reports_done() {
-        Some(ItemKind::Done)
-    } else if opens_with(words, "see|详见|参见") && text.contains(".md") && !text.contains(" and ")
-    {
-        Some(ItemKind::Reference)
-    } else {
-        (mentions(words, accepted) || mentions(words, advice)).then_some(ItemKind::Discovery)
-    }
-}
-
-/// The kind of a line under a heading for work: not everything that people list there is work.
-pub fn kind_of_work(role: Role, work: ItemKind, text: &str) -> ItemKind {
-    let words = text::words(text);
-    let ready = "ready|complete|completed|in place|available|established|working|works|pass|passes|passing|verified|done|implemented|operational|functional|can|provides|enables|supports";
-    match role {
-        _ if opens_with(&words, "do not|dont|never|no additional|不要|禁止|切勿")
-            && !opens_with(&words, "do not forget|dont forget|不要忘") =>
-        {
-            ItemKind::Discovery
-        }
-        _ if opens_with(&words, "skipped|wontfix|wont fix|rejected|cancelled") => {
-            ItemKind::Decision
-        }
-        _ if ["已经完成", "已完成", "已全部完成"]
-            .iter()
-            .any(|done| text.split('：').next().is_some_and(|lead| lead.ends_with(done))) =>
-        {
-            ItemKind::Done
-        }
-        Role::Deferred
-            if mentions(
-                &words,
-                "out of scope|explicitly excluded|explicitly out of|not currently planned|not planned|wont do|unnecessary",
-            ) =>
-        {
-            ItemKind::Decision
-        }
-        _ if let Some(kind) = aside(text, &words) => kind,
-        // Beside risks and status, only what reports something as finished is not work.
-        Role::Mixed(_, ItemKind::Discovery)
-            if !mentions(&words, ready) && !mentions(&words, "已|当前状态|见本") =>
-        {
-            work
-        }
-        Role::Mixed(_, other) if !looks_ahead(&words) && !text.ends_with(['?', '？']) => other,
-        Role::Readiness
-            if mentions(&words, ready)
-                && !looks_ahead(&words)
-                && !opens_with(&words, "ready for|ready to") =>
-        {
-            ItemKind::Done
-        }
-        _ => work,
-    }
 }
 
 #[cfg(test)]
@@ -267,14 +173,5 @@ mod tests {
         ] {
             assert!(!says_nothing(text), "{text}");
         }
-    }
-
-    #[test]
-    fn declined_work_and_advice_are_not_steps() {
-        let kind = |text| kind_of_work(Role::Deferred, ItemKind::Next, text);
-        assert_eq!(kind("Team sharing is outside current scope."), ItemKind::Decision);
-        assert_eq!(kind("The CSV reader (already implemented)"), ItemKind::Done);
-        assert_eq!(kind("不建议继续迁移按钮样式。"), ItemKind::Discovery);
-        assert_eq!(kind("Check whether the delay is acceptable"), ItemKind::Next);
     }
 }

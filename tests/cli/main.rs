@@ -36,3 +36,4 @@ mod transcripts;
 mod views;
 #[cfg(unix)]
 mod watcher;
+mod work;

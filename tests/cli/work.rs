@@ -1,0 +1,111 @@
+//! What counts as work to do, and what only stands near it.
+
+use crate::common::Sandbox;
+
+/// Asserts the kind that each line gets as a bullet under `heading`.
+fn kinds_under(heading: &str, lines: &[(&str, &str)]) {
+    let bullets: String = lines.iter().map(|(_, line)| format!("- {line}\n")).collect();
+    let s = Sandbox::new();
+    s.write("handoffs/1-a.md", format!("# Notes\n## {heading}\n{bullets}"));
+    let state = |kind| if matches!(kind, "next" | "blocker") { "open" } else { "noted" };
+    let expected: Vec<String> =
+        lines.iter().map(|&(kind, line)| format!("{kind} {}: {line}", state(kind))).collect();
+    assert_eq!(s.items(""), expected, "under {heading}");
+}
+
+fn open_in(body: &str) -> Vec<String> {
+    Sandbox::new().write("handoffs/1-a.md", body).open()
+}
+
+#[test]
+fn readiness_is_status_unless_it_asks_for_something() {
+    kinds_under(
+        "Next Phase Readiness",
+        &[
+            ("done", "All six routes are registered"),
+            ("done", "Build finishes in a minute"),
+            ("done", "Next.js serves the shop"),
+            ("done", "Throttling active on every route"),
+            ("done", "Each release will get its own cache"),
+            ("done", "Ready for 04-03 if planned"),
+            ("done", "Works with no further set-up needed"),
+            ("next", "Phase 2 complete. Ready for phase 3: billing"),
+            ("next", "Phase 4 will add refunds"),
+            ("next", "A manual login check is still recommended"),
+            ("next", "Wire the export button"),
+            ("next", "Test on a real phone"),
+        ],
+    );
+    assert_eq!(
+        open_in("## Next Phase Readiness\nReady for the checkout page.\n- Cart totals add up\n"),
+        ["Ready for the checkout page."]
+    );
+}
+
+#[test]
+fn advice_and_finished_work_among_steps_are_not_open() {
+    kinds_under(
+        "Next Steps",
+        &[
+            ("done", "The import is complete. No known bugs in it."),
+            ("next", "Once the import is complete, announce it"),
+            ("next", "Parser is done but the printer is not"),
+            ("discovery", "Keep the two schemas in sync"),
+            ("next", "Keep going with the importer"),
+            ("discovery", "If the timeout happens again, look at the proxy"),
+            ("next", "Do not forget the changelog"),
+            ("next", "Check whether the delay is acceptable"),
+            ("done", "The CSV reader (already implemented)"),
+            ("decision", "Team sharing is outside current scope."),
+            ("reference", "See `plan.md` for details"),
+        ],
+    );
+}
+
+#[test]
+fn risks_are_told_from_the_follow_ups_beside_them() {
+    kinds_under(
+        "Known limits / follow-ups",
+        &[
+            ("discovery", "Very large files may be slow"),
+            ("next", "Very large files may be slow, so they need an index"),
+            ("next", "Empty names crash the export"),
+        ],
+    );
+    kinds_under(
+        "风险与后续事项",
+        &[
+            ("next", "补充导出的集成测试"),
+            ("next", "当前仍未处理空文件。"),
+            ("discovery", "当前缓存只在内存中。"),
+            ("discovery", "若再次超时，先看代理日志。"),
+            ("discovery", "不建议继续迁移按钮样式。"),
+        ],
+    );
+}
+
+#[test]
+fn headings_are_known_without_accents_and_with_numbers() {
+    kinds_under("Decisoes tomadas", &[("decision", "Usar SQLite")]);
+    kinds_under("Next 3 steps", &[("next", "Ship it")]);
+    kinds_under("Completed This Session", &[("done", "The importer")]);
+    kinds_under("Changes Needed", &[("next", "Drop the old column")]);
+    kinds_under("Pending Questions", &[("blocker", "Who owns the domain?")]);
+}
+
+#[test]
+fn background_for_the_next_session_is_not_its_work() {
+    let body = "## Context for the Next Session\n- The shop has two regions\n\
+                ## Next Story: Refunds\n**Acceptance Criteria:**\n- Partial amounts\n\
+                ## Next Session\n- Add the report\n### Reference Documents\n- `docs/report.md`\n";
+    assert_eq!(open_in(body), ["Refunds. Acceptance Criteria: Partial amounts", "Add the report"]);
+}
+
+#[test]
+fn a_step_that_ends_in_a_colon_quotes_the_start_of_a_long_script() {
+    let script: String = (1..=20).map(|n| format!("make check-{n}\n")).collect();
+    assert_eq!(
+        open_in(&format!("## Next Steps\nRun these:\n```sh\n# all of them\n{script}```\n")),
+        ["Run these: `make check-1` …"]
+    );
+}
