@@ -30,7 +30,7 @@ pub struct Moves {
 impl Moves {
     pub fn new(store: &std::path::Path, paths: impl IntoIterator<Item = (String, String)>) -> Self {
         Self {
-            base: paths::join("", &store.to_string_lossy().replace('\\', "/")),
+            base: paths::join("", &paths::slashed(store)),
             paths: paths.into_iter().collect(),
             redirects: BTreeMap::new(),
         }

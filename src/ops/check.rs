@@ -31,7 +31,7 @@ pub struct Checked {
 
 /// Each broken link in the file at `path`: its line, its target and where that leads in the store.
 fn broken_links(ws: &Workspace, path: &str, text: &str) -> Vec<(u32, String, String)> {
-    let base = ws.project.store.to_string_lossy().replace('\\', "/");
+    let base = paths::slashed(&ws.project.store);
     let broken = |range: std::ops::Range<usize>| {
         let target = &text[range.clone()];
         // `file.rs:12` is how agents cite a line.
@@ -87,10 +87,7 @@ fn link_findings(
 /// Links from the project's other Markdown files into the store.
 fn links_from_outside(ws: &Workspace, shelf: &Shelf) -> Vec<Finding> {
     let project = &ws.project;
-    let store = project
-        .store
-        .strip_prefix(&project.root)
-        .map(|store| store.to_string_lossy().replace('\\', "/"));
+    let store = project.store.strip_prefix(&project.root).map(paths::slashed);
     let Some(store) = store.ok().filter(|store| !store.is_empty() && project.only_file.is_none())
     else {
         return Vec::new();

@@ -11,6 +11,7 @@ use crate::install::{AGENTS, Target, block::HASH};
 use crate::model::error::Result;
 use crate::store::files;
 use crate::store::project::{Origin, Project, SETTINGS_FILES};
+use crate::text::paths;
 use std::path::PathBuf;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -77,7 +78,7 @@ fn remember_store(edits: &mut Edits) -> Result<()> {
     if found.real_store == ws.project.real_store {
         return Ok(());
     }
-    let line = format!("dir: {}", yaml::quote(&dir.to_string_lossy().replace('\\', "/")));
+    let line = format!("dir: {}", yaml::quote(&paths::slashed(dir)));
     if SETTINGS_FILES.iter().any(|name| files::exists(&edits.at(name))) {
         edits.notes.push(format!(
             "To make this the project's store, put `{line}` in {}.",

@@ -6,6 +6,7 @@ use crate::install::git::{self, HOOKS, SET_BEFORE};
 use crate::model::change::Change;
 use crate::model::error::{Code, Result};
 use crate::store::files;
+use crate::text::paths;
 use std::path::{Path, PathBuf};
 
 /// Where hooks go, and who else sees them.
@@ -56,8 +57,7 @@ pub fn install(edits: &mut Edits, private: bool) -> Result<()> {
         );
         return Ok(());
     }
-    let program =
-        edits.ws.context.program.as_ref().map(|path| path.to_string_lossy().replace('\\', "/"));
+    let program = edits.ws.context.program.as_deref().map(paths::slashed);
     match folder(edits.ws)? {
         Folder::Local(folder) => HOOKS
             .iter()

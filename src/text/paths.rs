@@ -1,5 +1,10 @@
 //! Arithmetic on `/`-separated paths, without touching the disk.
 
+/// A path of this system, written with `/`.
+pub fn slashed(path: &std::path::Path) -> String {
+    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
 /// The folder part of `path`; empty at the top.
 pub fn parent(path: &str) -> &str {
     path.rsplit_once('/').map_or("", |(folder, _)| folder)

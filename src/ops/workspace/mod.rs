@@ -9,7 +9,8 @@ use crate::model::error::{Doing, Error, Result};
 use crate::model::settings::Settings;
 use crate::store::journal::{Before, Overlay};
 use crate::store::{files, project::Project};
-use crate::text::{hash, paths};
+use crate::text::hash;
+use crate::text::paths::{self, slashed};
 use jiff::Timestamp;
 use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
@@ -52,10 +53,6 @@ pub fn new_id() -> String {
 /// Text that a user passed in, in any encoding, with its line ends kept.
 pub fn read_text(input: impl std::io::Read, name: &Path) -> Result<String> {
     Ok(encoding::decode(&files::read_input(input, name)?).text)
-}
-
-fn slashed(path: &Path) -> String {
-    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
 impl Workspace {
