@@ -180,7 +180,8 @@ impl Brief<'_> {
         });
         let thin = (doc.summary.is_empty() && clip::weight(doc.gist()) < 300)
             || (!learned && self.shelf.handoffs.len() == 1);
-        let done = own(ItemKind::Done);
+        let mut done = own(ItemKind::Done);
+        done.retain(|entry| !doc.notes.iter().any(|note| *note == *entry.item.text));
         let outline = (doc.outline.len() >= if doc.items.len() < 3 { 1 } else { 3 }).then(|| {
             format!(
                 "Also covers: {}.",

@@ -363,6 +363,14 @@ impl Builder<'_> {
                 self.end_paragraph();
             }
             TagEnd::Item => {
+                let is_empty = self.line.text.is_empty()
+                    && self.lines.is_empty()
+                    && self.levels.last().is_some_and(Vec::is_empty);
+                if let Some((label, value)) =
+                    links::mistaken_definition(&self.source[range.clone()]).filter(|_| is_empty)
+                {
+                    self.write(&format!("{label}: {value}"), range.start);
+                }
                 self.end_paragraph();
                 if let (Some(bullet), Some(list)) = (self.levels.pop(), self.lists.last_mut()) {
                     list.push(bullet);

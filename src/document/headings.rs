@@ -1,7 +1,7 @@
 //! The key words that give a heading its role.
 //!
 //! A phrase matches whole words, singular or plural. One that starts with `=` is too common to
-//! trust inside a longer heading, and must be all that the heading says. Where a heading holds
+//! trust inside a longer heading, and must be all that the heading says; one that starts with `^` must open it. Where a heading holds
 //! phrases of several roles, the earlier row wins.
 
 use crate::model::item::ItemKind::{
@@ -16,13 +16,13 @@ pub const TABLE: &[(Role, &str)] = &[
     ),
     (
         Role::Deferred,
-        "deferred|postponed|=parked|future consideration|future work|future enhancement|future improvement|future task|=future|nice to have|\
+        "deferred|postponed|=parked|future consideration|idea parked|parked idea|possible improvement|potential improvement|suggested improvement|further improvement|possible enhancement|potential enhancement|future work|future enhancement|future improvement|future task|=future|nice to have|\
         technical debt|tech debt|technische schulden|zurückgestellt|暂缓|延期",
     ),
     (
         Role::Items(Next),
-        "next step|=next|next up|up next|whats next|what next|next action|next task|next session|next phase|next priority|\
-        next priorities|next work|next story|next milestone|next sprint|next move|next up|next goal|next focus|next item|next thing|next roadmap|next feature|next iteration|next slice|phase next|recommended next|suggested next|\
+        "next step|up next|whats next|what next|next action|next task|next session|next phase|next priority|\
+        next priorities|next work|next up|next immediate|next story|next milestone|next plan|phase next|do this first|agreed plan|=open|recommended next|suggested next|\
         still open|still to|still needed|still missing|whats missing|what is missing|what is left|what is next|to finish|to pick up|unstarted|not yet started|\
         change needed|change required|required change|fix required|fixes needed|work needed|action needed|action required|verification needed|testing needed|=planned|=roadmap|known gap|open gap|do next|action item|=action plan|to do|todo|pdr|priority development requirement|development priorities|\
         work in progress|=in progress|=wip|=ongoing|ongoing work|in flight|pending work|pending task|pending item|=pending|\
@@ -33,7 +33,7 @@ pub const TABLE: &[(Role, &str)] = &[
         what need to be done|what need to happen|need doing|recommended action|recommended fix|priority recommendation|=recommendation|\
         priority improvement|=priorities|consolidated priorities|immediate action|immediate priorities|verification required|user setup required|\
         nächste schritte|nächster schritt|naechste schritte|offene aufgaben|offene punkte|ausstehend|ausstehende|in arbeit|zu erledigen|\
-        empfehlungen|=prioritäten|próximo paso|próximo passo|proximo paso|proximo passo|siguiente paso|siguiente trabajo|siguiente tarea|próxima tarea|próxima tarefa|próxima etapa|próxima acción|próxima ação|próximas ações|por hacer|a fazer|qué falta|o que falta|was fehlt|noch offen|noch zu tun|=offen|pendiente|pendência|pendente|\
+        empfehlungen|=prioritäten|próximo paso|próximo passo|proximo paso|proximo passo|siguiente paso|trabajo abierto|por hacer|a fazer|qué falta|o que falta|was fehlt|noch offen|noch zu tun|=offen|pendiente|pendência|pendente|\
         em andamento|en curso|prochaine étape|à faire|prossimi passi|следующие шаги|что дальше|осталось|\
         次にやる|次のステップ|次のアクション|次の作業|残タスク|残作業|今後の|未完了|后续|下一步|待办|待跟进|待完成|未完成|剩余|遗留|进行中|後續|다음 단계|남은 작업|할 일",
     ),
@@ -60,7 +60,7 @@ pub const TABLE: &[(Role, &str)] = &[
         Role::Items(Problem),
         "problem|=issue|issue encountered|issue found|issue fixed|issue resolved|resolved issue|issue and|root cause|challenge|=bug|bug fixed|bug found|\
         bug fixes|=error|error encountered|error and|troubleshooting|difficulties|obstacle|risk and mitigation|risk mitigation|probleme|herausforderungen|\
-        risiken mitigationen|risiken und mitigation|problema|problème|desafio|desafío|проблемы|問題と|問題点|課題と|问题与|问题和|问题及|遇到的问题|根因|문제",
+        risiken mitigationen|risiken und mitigation|problema|problème|desafio|desafío|проблемы|問題と|問題点|課題と|问题与|问题和|问题及|遇到的问题|根因|문제|버그",
     ),
     (
         Role::Items(Decision),
@@ -70,7 +70,7 @@ pub const TABLE: &[(Role, &str)] = &[
     (
         Role::Items(Discovery),
         "discoveries|=discovery|discovered|lesson|learning|learned|learnt|gotcha|pitfall|caveat|what worked|worked well|went well|insight|finding|\
-        takeaway|=observation|pattern discovered|pattern established|established pattern|known limitation|known limit|=limitation|=risk|watch out|what to watch|thing to know|good to know|=trap|\
+        takeaway|=observation|pattern discovered|pattern established|established pattern|known limitation|known limit|=limitation|=risk|watch out|what to watch|thing to know|good to know|worth knowing|quirk|aprendida|aprendido|=trap|\
         erkenntnis|erkenntnisse|fallstricke|stolperfallen|gelernt|einschränkungen|=risiken|lecciones|aprendizaje|aprendizado|lições|descoberta|hallazgo|leçon|\
         уроки|выводы|学び|教訓|気づき|注意点|発見|经验|教训|踩坑|=发现|关键发现|注意事项|风险|교훈",
     ),
@@ -89,9 +89,9 @@ pub const TABLE: &[(Role, &str)] = &[
     ),
     (
         Role::Notes,
-        "important context|context for resuming|note for next|note to next|for next agent|context for next|information for next|info for next|tip for next|consideration for next|\
+        "important context|context for resuming|note for next|note to next|next agent|next suggested agent|context for next|information for next|info for next|tip for next|consideration for next|\
         instruction for next|reminder for next|next session context|next session note|context to remember|=consideration|=reminder|other note|=note|handoff note|resume instruction|\
-        =to resume|how to resume|=constraint|=warning|hinweise|anmerkungen|给下一位|备注|引き継ぎ事項",
+        =to resume|para reanudar|para retomar|how to resume|=constraint|=warning|hinweise|anmerkungen|给下一位|备注|引き継ぎ事項",
     ),
     (
         Role::Summary,
@@ -112,8 +112,13 @@ pub const TABLE: &[(Role, &str)] = &[
         "criteria|acceptance criteria|success criteria|definition of done|review checklist|review checkliste|erfolgskriterien|=template|=example|metadata|handoff chain|=handoff|recent commit|task commit|\
         file that will|file modified|file changed|file created|modified file|agent prompt|prompt for next|next session prompt|command for next|comprehension question|available capabilities|验收标准",
     ),
+    // Last, so that `Next agent prompt` is a prompt.
+    (
+        Role::Items(Next),
+        "^next|^nächste|^nächster|^próximo|^próxima|^siguiente|^prochaine|^not yet",
+    ),
 ];
 
 /// Words that a heading can add without saying anything more.
 pub const FILLER: &str = "a|an|and|or|of|for|in|from|to|my|our|this|if|any|key|main|major|important|critical|current|quick|brief|short|potential|\
-    immediate|additional|other|new|session|today|so|far|made|list|item|work|technical|solution|fixe|fix|resolution|workaround|rationale|lösungen|what|wichtige|wichtigste|aktuelle|und|der|dieser|y|e";
+    immediate|additional|other|new|session|today|so|far|made|list|item|work|technical|solution|fixe|fix|resolution|workaround|das|rationale|lösungen|what|wichtige|wichtigste|aktuelle|und|der|dieser|y|e";

@@ -11,7 +11,7 @@ use crate::text::{self, is_one_of, mentions, opens_with};
 /// Verbs that open a step and hardly ever a statement.
 const ORDERS: &str = "add|fix|run|rerun|write|update|implement|create|remove|delete|check|verify|validate|decide|confirm|investigate|consider|finish|\
     start|begin|merge|deploy|proceed|continue|execute|resume|ask|apply|configure|define|enable|ensure|make|extend|improve|install|integrate|\
-    migrate|move|provide|publish|refactor|rename|replace|resolve|revisit|rotate|set|wire|evaluate|explore|choose|prepare|get|try|wait";
+    migrate|move|provide|publish|refactor|rename|replace|resolve|revisit|rotate|set|wire|evaluate|explore|choose|prepare|get|try|wait|visit|click";
 
 /// Verbs that open a step as often as their noun opens a statement, as in `Build passes`.
 const MAYBE_ORDERS: &str = "build|test|review|plan|document|release|ship|commit|push|design|monitor|audit|benchmark|complete";
@@ -32,6 +32,9 @@ const PRESENT: &str = "currently|at present|for now|only|当前|目前|本次|�
 /// Words for what might happen.
 const RISKS: &str = "may|might|would|可能|不支持时|极端|极大";
 
+/// Words for something that is wrong now.
+const FAULTS: &str = "broken|breaks|fails|failing|crash|crashes|hangs|leaks|wrong|stuck|not working|does not work|doesnt work|not implemented";
+
 /// Words for work that was turned down.
 const DECLINED: &str = "outside current scope|outside the current scope|not fixable|will not be fixed|wont fix|by design|\
     明确拒绝|明确选择|有意不|是有意的";
@@ -46,11 +49,12 @@ const ASIDES: &[(ItemKind, &[&str])] = &[
         Discovery,
         &["^do not|dont|never|always|no additional|beware|regelmäßig|regelmäßige|不要|禁止|切勿"],
     ),
-    (Discovery, &["^keep", "identical|consistent|in sync|as is|unchanged|the same"]),
+    (Discovery, &["^keep|maintain|preserve|note that|fyi|每次|每轮"]),
     (Discovery, &["keep in mind|be aware|不建议|不宜|不值得|应继续保持"]),
     // What to do each time, or should something happen again, is never finished.
     (Discovery, &["if|when", "happens again|fails again|recurs|reappears|comes back"]),
-    (Discovery, &["^whenever|every time|each time"]),
+    (Discovery, &["^every time|each time|before each|before every|after each|after every"]),
+    (Discovery, &["whenever"]),
     (Discovery, &["都应|都要|都必须|时应"]),
     (Discovery, &["如果|若|时", "再次|再出现|再看到"]),
     (Discovery, &["如果|若", "仍有|出现", "检查|查看|排查|应优先"]),
@@ -65,45 +69,46 @@ const ASIDES: &[(ItemKind, &[&str])] = &[
 ];
 
 /// Beside these, an aside in the same line does not count.
-const STEPS: &str = "next step|todo|do not forget|dont forget|不要忘";
+const STEPS: &str =
+    "next step|todo|keep going|keep working|keep an eye|do not forget|dont forget|不要忘";
 
 /// Whether `words` open with an order.
 pub fn is_order(words: &str) -> bool {
     opens_with(words, ORDERS)
 }
 
-/// Whether `words` say that the work they name was turned down.
-pub fn declines(words: &str) -> bool {
-    mentions(words, DECLINED)
+/// The role under a sub-heading or lead-in that names none, but may speak for the lines after it.
+pub fn role_under(role: Role, heading: &str) -> Role {
+    if !role.is_work() {
+        return role;
+    }
+    let words = text::words(heading);
+    if mentions(&words, DECLINED) {
+        Role::Items(Decision)
+    } else if mentions(&words, "abandoned") {
+        Role::Items(ItemKind::DeadEnd)
+    } else if matches!(role, Role::Readiness) && asks(heading, &words) {
+        Role::Items(ItemKind::Next)
+    } else {
+        role
+    }
 }
 
 fn sentences(text: &str) -> impl Iterator<Item = String> {
     text.split(". ").flat_map(|part| part.split(['!', ';', ':', '—', '。', '；'])).map(text::words)
 }
 
-/// Whether a sentence such as `Ready for phase 3: ranking` says what comes next. A bare plan number
-/// does not.
-pub fn names_next(text: &str) -> bool {
-    let pointing = "ready|for|to|the|next|phase|plan|plans|md|if|planned|proceed|continue|execute|execution|begin|start|with|of|in|work";
-    text.split(['!', ';']).flat_map(|part| part.split(". ")).map(text::words).any(|words| {
-        opens_with(&words, "ready for|ready to")
-            && words
-                .split(' ')
-                .any(|word| !is_one_of(word, pointing) && !word.starts_with(char::is_numeric))
-    })
-}
-
 /// Whether a line asks for something, rather than describes it.
 fn asks(text: &str, words: &str) -> bool {
     text.ends_with(['?', '？'])
         || (may_be_order(words) && !mentions(words, READY))
-        || opens_with(words, "next")
+        || (opens_with(words, "next")
             && !opens_with(words, "next js")
-            && !mentions(words, "can|ready")
-        || (opens_a_plan(words) && mentions(words, "will"))
-        || names_next(text)
+            && !mentions(words, "can|ready"))
         || sentences(text).any(|words| {
             is_order(&words)
+                || ((opens_a_plan(&words) || mentions(&words, "next plan|next phase"))
+                    && mentions(&words, "will"))
                 || (mentions(&words, AHEAD)
                     && !opens_with(&words, "all")
                     && !mentions(
@@ -133,7 +138,7 @@ fn opens_a_plan(words: &str) -> bool {
 fn reports_done(text: &str, words: &str) -> bool {
     let lead = text.split('：').next().unwrap_or(text);
     let notes = ["(already implemented)", "(already done)", "(already fixed)"];
-    let finished = "is complete|are complete|fully complete|now complete|is done|are done|all complete|all done|is finished|tests bestanden";
+    let finished = "is complete|are complete|fully complete|now complete|is done|are done|all complete|all done|is finished|tasks completed|tasks complete|already works|tests bestanden";
     let after_done = words.split_once("已在").map(|(_, after)| after);
     notes.iter().any(|note| text.ends_with(note))
         || ["已经完成", "已完成", "已全部完成"].iter().any(|done| lead.ends_with(done))
@@ -155,7 +160,7 @@ fn only_points(text: &str, words: &str) -> bool {
 
 /// The kind of a line that says of itself that it is declined, finished, accepted or only advice.
 fn aside(role: Role, text: &str, words: &str) -> Option<ItemKind> {
-    let unplanned = "out of scope|explicitly excluded|explicitly out of|not currently planned|not planned|wont do|unnecessary";
+    let unplanned = "out of scope|explicitly excluded|explicitly out of|not currently planned|not planned|wont do|unnecessary|fuera de alcance|fora do escopo|範囲外|范围外|범위 밖";
     if role == Role::Deferred && mentions(words, unplanned) {
         return Some(Decision);
     } else if is_order(words) {
@@ -172,20 +177,19 @@ fn aside(role: Role, text: &str, words: &str) -> Option<ItemKind> {
         .or_else(|| reports_done(text, words).then_some(Done))
 }
 
+/// Whether `words` tell how things are, or might turn out.
+fn describes(words: &str) -> bool {
+    opens_with(words, PRESENT) || mentions(words, READY) || mentions(words, RISKS)
+}
+
 /// The kind of a line under a heading for `work`.
 pub fn kind(role: Role, work: ItemKind, text: &str) -> ItemKind {
     let words = text::words(text);
     aside(role, text, &words).unwrap_or_else(|| match role {
         Role::Readiness if !asks(text, &words) => Done,
+        Role::Mixed(_, other) if !asks(text, &words) && !mentions(&words, FAULTS) => other,
         // Beside risks, a bare statement is usually a fault that was left in.
-        Role::Mixed(_, Discovery)
-            if !mentions(&words, READY)
-                && !mentions(&words, RISKS)
-                && !opens_with(&words, PRESENT) =>
-        {
-            work
-        }
-        Role::Mixed(_, other) if !asks(text, &words) => other,
+        Role::WithRisks(_) if describes(&words) && !asks(text, &words) => Discovery,
         _ => work,
     })
 }

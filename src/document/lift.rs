@@ -44,8 +44,7 @@ impl Scope {
         } else {
             subject.to_owned()
         };
-        let declined = self.role.is_work() && intent::declines(&text::words(heading));
-        let role = if declined { Role::Items(ItemKind::Decision) } else { self.role };
+        let role = intent::role_under(self.role, heading);
         Self { role, topic, priority: level.or(self.priority), closed: self.closed }
     }
 }
@@ -138,7 +137,10 @@ impl<'a> Lifter<'a> {
             None => outer.under(&heading),
         };
         scope.closed |= scope.role.is_work()
-            && (roles::says_closed(&heading) || Marked::read(&section.heading).tick.is_some());
+            && (roles::says_closed(&heading)
+                || Marked::read(&section.heading)
+                    .tick
+                    .is_some_and(|tick| tick == Tick::Struck || named.is_none() || titled));
         self.sections.push((section, scope.role, named.is_some()));
         self.attachable = false;
         let unit = (named.is_none() || (titled && scope.role.kind().is_some()))
@@ -278,7 +280,6 @@ impl<'a> Lifter<'a> {
                                 && (outer.role.is_work()
                                     || outer.role.kind() == Some(ItemKind::Done)))
                             || self.label_role(&line.text).is_some()
-                            || (outer.role.is_work() && intent::names_next(&line.text))
                         {
                             self.offer(piece, outer);
                             expects = leads_in && self.attachable;

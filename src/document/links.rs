@@ -77,10 +77,23 @@ fn destination(text: &str, from: usize) -> Option<Range<usize>> {
     Some(start..end.map_or(text.len(), |end| start + end))
 }
 
+/// The two parts of a bullet such as `- [Layout]: 40%`, which Markdown takes for a link definition.
+pub fn mistaken_definition(bullet: &str) -> Option<(&str, &str)> {
+    let (marker, rest) = bullet.trim().split_once(" [")?;
+    let (label, value) = rest.lines().next()?.split_once("]: ")?;
+    let target = value.split_whitespace().next()?;
+    (marker.len() <= 4 && !target.contains(['.', '/'])).then_some((label, value))
+}
+
 fn in_segment(text: &str) -> Vec<Range<usize>> {
     let mut events = Parser::new_ext(text, OPTIONS).into_offset_iter();
     let definitions = events.reference_definitions().iter();
+    let line_start = |at: usize| text[..at].rfind('\n').map_or(0, |end| end + 1);
     let mut found: Vec<_> = definitions
+        .filter(|(_, definition)| {
+            mistaken_definition(&text[line_start(definition.span.start)..definition.span.end])
+                .is_none()
+        })
         .filter_map(|(_, definition)| {
             destination(text, definition.span.start + text[definition.span.clone()].find("]:")? + 2)
         })

@@ -138,8 +138,13 @@ pub fn read(doc: &mut Document, sections: &[(&Section, Role, bool)]) {
             .unwrap_or_default();
     }
     doc.state = first_of(Role::State, MOST_STATE);
+    // `Ready for phase 3` is no open item, since nobody would close it, but it shows the way on.
+    let onward = with_role(Role::Readiness)
+        .flat_map(|section| passages(&section.blocks))
+        .filter(|text| text::mentions(&text::words(text), "ready for|ready to"));
     doc.notes = with_role(Role::Notes)
         .flat_map(|section| passages(&section.blocks))
+        .chain(onward)
         .take(MOST_NOTES)
         .map(|note| safe(&note, 300))
         .collect();

@@ -11,7 +11,15 @@ struct Rule {
     role: Role,
     /// Lower wins.
     rank: usize,
-    alone: bool,
+    place: Place,
+}
+
+/// Where in a heading a phrase has to stand.
+#[derive(Clone, Copy, PartialEq)]
+enum Place {
+    Anywhere,
+    First,
+    Alone,
 }
 
 /// The table, ready for look-ups.
@@ -50,6 +58,7 @@ fn unaccented(c: char) -> char {
 
 /// `words` as the table holds them. Numbers and `the` go, so that `Next 3 steps` is `next step`.
 fn key(words: &str) -> String {
+    let words = words.replace("next js", "nextjs");
     let kept = words
         .split(' ')
         .filter(|word| *word != "the" && !word.starts_with(|c: char| c.is_ascii_digit()));
@@ -57,7 +66,7 @@ fn key(words: &str) -> String {
     if key.is_ascii() { key } else { key.chars().map(unaccented).collect() }
 }
 
-/// Whether a heading says that what stands under it is over.
+/// Whether a heading says that what stands under it is over. A tick in front may be decoration.
 pub fn says_closed(heading: &str) -> bool {
     let words = text::words(heading);
     let closed =
@@ -68,7 +77,9 @@ pub fn says_closed(heading: &str) -> bool {
             .iter()
             .any(|gap| aside.trim_end_matches(')').ends_with(&format!("{gap}{word}")))
     });
-    (text::mentions(&words, closed) || heading.contains('✅') || ends_closed)
+    (text::mentions(&words, closed)
+        || heading.trim_start_matches('✅').contains('✅')
+        || ends_closed)
         && !text::mentions(&words, "not|to be|nicht|未")
 }
 
@@ -83,17 +94,19 @@ impl Roles {
         };
         for (rank, (role, phrases)) in (1..).zip(TABLE) {
             for phrase in phrases.split('|') {
-                roles.add(
-                    phrase.trim_start_matches('='),
-                    Rule { role: *role, rank, alone: phrase.starts_with('=') },
-                );
+                let (place, phrase) = match phrase.split_at_checked(1) {
+                    Some(("=", rest)) => (Place::Alone, rest),
+                    Some(("^", rest)) => (Place::First, rest),
+                    _ => (Place::Anywhere, phrase),
+                };
+                roles.add(phrase, Rule { role: *role, rank, place });
             }
         }
         for (role, phrases) in
             extra.iter().filter_map(|(name, phrases)| Some((Role::from_setting(name)?, phrases)))
         {
             for phrase in phrases {
-                roles.add(&text::words(phrase), Rule { role, rank: 0, alone: false });
+                roles.add(&text::words(phrase), Rule { role, rank: 0, place: Place::Anywhere });
             }
         }
         roles
@@ -124,7 +137,8 @@ impl Roles {
         while at < tokens.len() {
             let longest = (1..=self.longest.min(tokens.len() - at)).rev();
             let hit = longest.into_iter().find_map(|n| {
-                Some((n, *self.spaced.get(&key[tokens[at].0..tokens[at + n - 1].1])?))
+                let rule = *self.spaced.get(&key[tokens[at].0..tokens[at + n - 1].1])?;
+                (rule.place != Place::First || telling(&tokens[..at]) == 0).then_some((n, rule))
             });
             if let Some((n, rule)) = hit {
                 tokens[at..at + n].iter_mut().for_each(|token| token.2 = true);
@@ -134,12 +148,16 @@ impl Roles {
             at += hit.map_or(1, |(n, _)| n);
         }
         let total = telling(&tokens);
-        rules.retain(|rule| !rule.alone || covered == total);
+        rules.retain(|rule| rule.place != Place::Alone || covered == total);
         let mut mainly = covered * 2 > total || covered == total;
         if words.contains(is_cjk) {
             let bare = words.trim_start_matches(|c: char| !c.is_alphabetic());
             let hits = self.unspaced.iter().filter(|(phrase, rule)| {
-                if rule.alone { bare == phrase } else { words.contains(phrase.as_str()) }
+                if rule.place == Place::Alone {
+                    bare == phrase
+                } else {
+                    words.contains(phrase.as_str())
+                }
             });
             let length: usize = hits.clone().map(|(phrase, _)| phrase.len()).sum();
             mainly |= length * 2 >= bare.len();
@@ -165,12 +183,16 @@ impl Roles {
             }
             Role::Items(ItemKind::Next) if says_closed(heading) => Role::Items(ItemKind::Done),
             Role::Items(work) if work.is_work() => {
-                let other = [ItemKind::Decision, ItemKind::Done]
+                let beside = [ItemKind::Decision, ItemKind::Done]
                     .into_iter()
                     .find(|&kind| has(Role::Items(kind)));
-                let with_state = (has(Role::State) || has(Role::Items(ItemKind::Discovery)))
-                    .then_some(ItemKind::Discovery);
-                other.or(with_state).map_or(best.role, |other| Role::Mixed(work, other))
+                match beside.or(has(Role::Notes).then_some(ItemKind::Discovery)) {
+                    Some(other) => Role::Mixed(work, other),
+                    None if has(Role::State) || has(Role::Items(ItemKind::Discovery)) => {
+                        Role::WithRisks(work)
+                    }
+                    None => best.role,
+                }
             }
             role => role,
         };

@@ -26,11 +26,10 @@ pub fn says_nothing(text: &str) -> bool {
     let (first, rest) = first_clause(text);
     let opening = text::words(first);
     let bare = "none|n a|na|nil|nothing|not applicable|keine|keiner|nichts|ninguno|ninguna|nenhum|nenhuma|aucun|aucune|нет|无|暂无|没有|なし|特になし|없음";
-    let hedged = "none yet|none so far|none currently|none known|none identified|none found|none at|none for|none this|none right now|none required|none needed|\
-        none encountered|none blocking|none in|none from|none new|none outstanding|none remaining|nothing yet|nothing new|nothing to|nothing blocking|nothing pending|nothing outstanding|\
-        nothing is blocking|nothing notable|nothing failed|none beyond|none other|plan executed|plan was executed|total deviations|impact on plan|无阻塞|暂无阻塞|无已知|无新增风险|无额外|当前没有新的|没有新的|当前工作区干净";
+    let hedged = "nothing started|nothing else|nothing left|nothing is in flight|nothing yet|nothing new|nothing to|nothing blocking|nothing pending|nothing outstanding|\
+        nothing is blocking|nothing notable|nothing failed|plan executed|plan was executed|total deviations|impact on plan|无阻塞|暂无阻塞|无已知|无新增风险|无额外|当前没有新的|没有新的|当前工作区干净";
     let troubles = "blocker|blockers|blocking|issue|issues|concern|concerns|deviation|deviations|problem|problems|questions|dead ends|decisions|next steps|\
-        pending work|remaining work|further work|further action|action required|action needed|follow up|follow ups|open items|deferred|actively queued|\
+        pending work|remaining work|further work|further action|action items|action required|action needed|follow up|follow ups|open items|deferred|actively queued|\
         probleme|fragen|schulden|debt|abweichungen|bloqueos|bloqueios";
     let denies = opens_with(
         &opening,
@@ -46,7 +45,8 @@ pub fn says_nothing(text: &str) -> bool {
             || opens_with(&rest, "need|needs|must|should|still|todo|next|需要|仍需|还需")
             || intent::is_order(&rest)
     };
-    (is_one_of(&opening, bare) || opens_with(&opening, hedged) || denies)
+    let none = opens_with(&opening, "none") && !opens_with(&opening, "none of");
+    (none || is_one_of(&opening, bare) || opens_with(&opening, hedged) || denies)
         && !mentions(&text::words(text), "but|however|except|though|although|aber|但")
         && !goes_on()
 }

@@ -10,6 +10,8 @@ pub enum Role {
     Deferred,
     /// Work (the first kind) shares the heading with something else (the second).
     Mixed(ItemKind, ItemKind),
+    /// Work of this kind shares the heading with risks or the state of things.
+    WithRisks(ItemKind),
     /// What comes next, among statements of what is ready.
     Readiness,
     /// Only marks (boxes, ticks, percentages) tell finished from unfinished.
@@ -38,7 +40,7 @@ impl Role {
     /// The kind of the items under it, before their wording is weighed.
     pub fn kind(self) -> Option<ItemKind> {
         match self {
-            Self::Items(kind) | Self::Mixed(kind, _) => Some(kind),
+            Self::Items(kind) | Self::Mixed(kind, _) | Self::WithRisks(kind) => Some(kind),
             Self::Deferred | Self::Readiness => Some(ItemKind::Next),
             _ => None,
         }

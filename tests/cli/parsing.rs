@@ -68,7 +68,7 @@ fn the_phase_summary_style() {
             "decision noted: Trigram index: Stored beside the documents. Rationale: Handles typos without a dictionary",
             "deviation noted: [Rule 1 - Bug] Empty query crashed the parser. Issue: The tokenizer returned null. Fix: Return an empty list. Found during: Task 2",
             "done noted: Query parser is complete and tested",
-            "next open: Ready for 03-03: ranking",
+            "done noted: Ready for 03-03: ranking",
             "next open: Stemming still needs a German word list",
             "decision noted: @mentions are never highlighted",
             "next open: Highlight across line breaks: The snippet cutter splits matches that wrap.",

@@ -1,6 +1,6 @@
 //! What counts as work to do, and what only stands near it.
 
-use crate::common::Sandbox;
+use crate::common::{Sandbox, has};
 
 /// Asserts the kind that each line gets as a bullet under `heading`.
 fn kinds_under(heading: &str, lines: &[(&str, &str)]) {
@@ -29,17 +29,17 @@ fn readiness_is_status_unless_it_asks_for_something() {
             ("done", "Each release will get its own cache"),
             ("done", "Ready for 04-03 if planned"),
             ("done", "Works with no further set-up needed"),
-            ("next", "Phase 2 complete. Ready for phase 3: billing"),
+            ("done", "Phase 2 complete. Ready for phase 3: billing"),
             ("next", "Phase 4 will add refunds"),
             ("next", "A manual login check is still recommended"),
             ("next", "Wire the export button"),
             ("next", "Test on a real phone"),
         ],
     );
-    assert_eq!(
-        open_in("## Next Phase Readiness\nReady for the checkout page.\n- Cart totals add up\n"),
-        ["Ready for the checkout page."]
-    );
+    let s = Sandbox::new();
+    s.write("handoffs/1-a.md", "## Next Phase Readiness\nReady for the checkout page.\n\nThe next plan will provide:\n- A receipt\n");
+    has(&s.out("resume"), &["Ready for the checkout page."]);
+    assert_eq!(s.open(), ["The next plan will provide: A receipt"]);
 }
 
 #[test]
@@ -73,6 +73,13 @@ fn risks_are_told_from_the_follow_ups_beside_them() {
         ],
     );
     kinds_under(
+        "Known Issues / Notes",
+        &[
+            ("discovery", "The staging data is shared"),
+            ("blocker", "The export crashes on empty names"),
+        ],
+    );
+    kinds_under(
         "风险与后续事项",
         &[
             ("next", "补充导出的集成测试"),
@@ -88,6 +95,8 @@ fn risks_are_told_from_the_follow_ups_beside_them() {
 fn headings_are_known_without_accents_and_with_numbers() {
     kinds_under("Decisoes tomadas", &[("decision", "Usar SQLite")]);
     kinds_under("Next 3 steps", &[("next", "Ship it")]);
+    kinds_under("✅ Próximos passos", &[("next", "Publicar")]);
+    kinds_under("Next five tasks by value", &[("next", "Ship it")]);
     kinds_under("Completed This Session", &[("done", "The importer")]);
     kinds_under("Changes Needed", &[("next", "Drop the old column")]);
     kinds_under("Pending Questions", &[("blocker", "Who owns the domain?")]);
@@ -95,7 +104,7 @@ fn headings_are_known_without_accents_and_with_numbers() {
 
 #[test]
 fn background_for_the_next_session_is_not_its_work() {
-    let body = "## Context for the Next Session\n- The shop has two regions\n\
+    let body = "## Phase 3: Next.js shop\n- Three pages\n## Context for the Next Session\n- The shop has two regions\n\
                 ## Next Story: Refunds\n**Acceptance Criteria:**\n- Partial amounts\n\
                 ## Next Session\n- Add the report\n### Reference Documents\n- `docs/report.md`\n";
     assert_eq!(open_in(body), ["Refunds. Acceptance Criteria: Partial amounts", "Add the report"]);
@@ -108,4 +117,24 @@ fn a_step_that_ends_in_a_colon_quotes_the_start_of_a_long_script() {
         open_in(&format!("## Next Steps\nRun these:\n```sh\n# all of them\n{script}```\n")),
         ["Run these: `make check-1` …"]
     );
+}
+
+#[test]
+fn progress_on_a_bracketed_task_is_no_link_definition() {
+    let s = Sandbox::new();
+    let body = "# A\n## Work in Progress\n- [Layout]: 40%\n- [Phase 2: Colours]: 100%\n";
+    s.write("handoffs/1-a.md", body);
+    assert_eq!(s.items(""), ["next open: Layout: 40%", "next done: Phase 2: Colours: 100%"]);
+    s.out("milestone create ui");
+    assert_eq!(s.read("handoffs/1-ui/1-a.md"), body);
+}
+
+#[test]
+fn abandoned_work_is_a_dead_end() {
+    let s = Sandbox::new();
+    s.write(
+        "handoffs/1-a.md",
+        "## Known Issues\n### Colour switching (abandoned)\n- It left pink edges\n",
+    );
+    assert_eq!(s.items(""), ["dead-end noted: Colour switching: It left pink edges"]);
 }
