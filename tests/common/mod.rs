@@ -162,6 +162,9 @@ impl Sandbox {
         let clone = self.at("../clone");
         here(self);
         self.commit();
+        // Handoffs are stamped in whole seconds, and a tie between clones falls to their random ids.
+        let into_second = std::time::UNIX_EPOCH.elapsed().unwrap().subsec_nanos();
+        std::thread::sleep(std::time::Duration::from_nanos(1_000_000_000 - u64::from(into_second)));
         there(&clone);
         clone.commit();
         if self.try_git("pull -q --no-rebase --no-edit ../clone").code != Some(0) {
