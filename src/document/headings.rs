@@ -22,12 +22,12 @@ pub const TABLE: &[(Role, &str)] = &[
     (
         Role::Items(Next),
         "next step|up next|whats next|what next|next action|next task|next session|next phase|next priority|\
-        next priorities|next work|next up|next immediate|next story|next milestone|next plan|phase next|do this first|agreed plan|=open|recommended next|suggested next|\
+        next priorities|next work|next up|next immediate|next story|next milestone|next plan|phase next|do this first|must do|next agent should|next agent must|not completed|not implemented|half done|partially done|leftover work|left over|^remaining|agreed plan|=open|recommended next|suggested next|\
         still open|still to|still needed|still missing|whats missing|what is missing|what is left|what is next|to finish|to pick up|unstarted|not yet started|\
         change needed|change required|required change|fix required|fixes needed|work needed|action needed|action required|verification needed|testing needed|=planned|=roadmap|known gap|open gap|do next|action item|=action plan|to do|todo|pdr|priority development requirement|development priorities|\
         work in progress|=in progress|=wip|=ongoing|ongoing work|in flight|pending work|pending task|pending item|=pending|\
         remaining work|remaining task|remaining item|remaining step|remaining phase|remaining fixes|remaining gap|work remaining|\
-        =remaining|still remaining|what remain|whats left|whats remaining|left to do|not done|not yet done|not started|not yet implemented|\
+        still remaining|what remain|whats left|whats remaining|left to do|not done|not yet done|not started|not yet implemented|\
         unfinished|incomplete work|incomplete task|=incomplete|outstanding work|outstanding task|outstanding item|=outstanding|open item|open task|open work|\
         open thread|loose end|follow up|followup|backlog|upcoming|planned work|carried over|carry over|carryover|carry forward|carried forward|\
         what need to be done|what need to happen|need doing|recommended action|recommended fix|priority recommendation|=recommendation|\
@@ -84,19 +84,19 @@ pub const TABLE: &[(Role, &str)] = &[
     ),
     (
         Role::Items(Reference),
-        "=reference|code to reference|related resource|=resource|=link|related document|related doc|related file|critical file|key file|\
-        important file|relevant file|file to read|file to know|file to fix|file to modify|file to change|file to review|reference document|reference doc|reference file|read first|required reading|see also|source code map|referenzen|=ressourcen|referencia|referência|référence|ссылки|参考|参照|相关文档",
+        "=reference|critical reference|official reference|external reference|code to reference|related resource|=resource|=link|related document|related doc|related file|critical file|key file|\
+        important file|relevant file|file to read|file to know|file to fix|file to modify|file to change|file to review|reference document|reference doc|reference file|read first|required reading|see also|source code map|referenzen|=ressourcen|referencia|referência|ссылки|参考|参照|相关文档",
     ),
     (
         Role::Notes,
-        "important context|context for resuming|note for next|note to next|next agent|next suggested agent|context for next|information for next|info for next|tip for next|consideration for next|\
+        "important context|context for resuming|note for next|note to next|next agent|next suggested agent|skill for next|context for next|information for next|info for next|tip for next|consideration for next|\
         instruction for next|reminder for next|next session context|next session note|context to remember|=consideration|=reminder|other note|=note|handoff note|resume instruction|\
         =to resume|para reanudar|para retomar|how to resume|=constraint|=warning|hinweise|anmerkungen|给下一位|备注|引き継ぎ事項",
     ),
     (
         Role::Summary,
         "=summary|executive summary|state summary|work summary|statu summary|handoff summary|milestone summary|=overview|tl dr|tldr|=goal|=mission|=objective|=task|one liner|\
-        zusammenfassung|=überblick|=übersicht|=projektübersicht|resumen|resumo|résumé|=итоги|=резюме|概要|要約|サマリー|摘要|=结论|概述|=总结|요약",
+        zusammenfassung|=überblick|=übersicht|=projektübersicht|resumen|resumo|résumé de|résumé du|=итоги|=резюме|概要|要約|サマリー|摘要|=结论|概述|=总结|요약",
     ),
     (
         Role::Progress,
@@ -110,7 +110,7 @@ pub const TABLE: &[(Role, &str)] = &[
     (
         Role::Inert,
         "criteria|acceptance criteria|success criteria|definition of done|review checklist|review checkliste|erfolgskriterien|=template|=example|metadata|handoff chain|=handoff|recent commit|task commit|\
-        file that will|file modified|file changed|file created|modified file|agent prompt|prompt for next|next session prompt|command for next|comprehension question|available capabilities|验收标准",
+        file that will|file modified|file changed|file created|modified file|agent prompt|=estimate|estimated effort|prompt for next|next session prompt|command for next|comprehension question|available capabilities|验收标准",
     ),
     // Last, so that `Next agent prompt` is a prompt.
     (

@@ -11,7 +11,8 @@ use crate::text::{self, is_one_of, mentions, opens_with};
 /// Verbs that open a step and hardly ever a statement.
 const ORDERS: &str = "add|fix|run|rerun|write|update|implement|create|remove|delete|check|verify|validate|decide|confirm|investigate|consider|finish|\
     start|begin|merge|deploy|proceed|continue|execute|resume|ask|apply|configure|define|enable|ensure|make|extend|improve|install|integrate|\
-    migrate|move|provide|publish|refactor|rename|replace|resolve|revisit|rotate|set|wire|evaluate|explore|choose|prepare|get|try|wait|visit|click";
+    migrate|move|provide|publish|refactor|rename|replace|resolve|revisit|rotate|set|wire|evaluate|explore|choose|prepare|get|try|wait|visit|click|\
+    clarify|handle|show|refresh|reduce|split|extract|convert|upgrade|bump|send|find|look|rewrite|rebuild|restore|expose|allow";
 
 /// Verbs that open a step as often as their noun opens a statement, as in `Build passes`.
 const MAYBE_ORDERS: &str = "build|test|review|plan|document|release|ship|commit|push|design|monitor|audit|benchmark|complete";
@@ -25,6 +26,10 @@ const AHEAD: &str = "need|needs|needed|must|should|todo|pending|outstanding|not 
 /// Words for something that is finished or in place.
 const READY: &str = "ready|complete|completed|in place|available|established|working|works|pass|passes|passing|passed|verified|validated|done|\
     implemented|operational|functional|can|provides|enables|supports|successfully|fully|now|bestanden|已|済み|可能";
+
+/// Words that say of the line's own subject that it is finished.
+const FINISHED: &str = "is complete|are complete|fully complete|now complete|is done|are done|all complete|all done|is finished|\
+    tasks completed|tasks complete|already works|tests bestanden";
 
 /// Words that open a description of how things are.
 const PRESENT: &str = "currently|at present|for now|only|当前|目前|本次|本日|本轮|这轮";
@@ -45,16 +50,21 @@ const ASIDES: &[(ItemKind, &[&str])] = &[
     (Decision, &["^skipped|wontfix|wont fix|rejected|cancelled|declined"]),
     (Decision, &[DECLINED]),
     // Prohibitions and standing advice.
+    (Discovery, &["^do not|dont|never|no additional|beware|regelmäßig|regelmäßige|不要|禁止|切勿"]),
     (
         Discovery,
-        &["^do not|dont|never|always|no additional|beware|regelmäßig|regelmäßige|不要|禁止|切勿"],
+        &["^keep", "identical|consistent|in sync|as is|unchanged|the same|as the baseline"],
     ),
-    (Discovery, &["^keep|maintain|preserve|note that|fyi|每次|每轮"]),
+    (Discovery, &["^note that|fyi"]),
     (Discovery, &["keep in mind|be aware|不建议|不宜|不值得|应继续保持"]),
     // What to do each time, or should something happen again, is never finished.
     (Discovery, &["if|when", "happens again|fails again|recurs|reappears|comes back"]),
-    (Discovery, &["^every time|each time|before each|before every|after each|after every"]),
-    (Discovery, &["whenever"]),
+    (
+        Discovery,
+        &[
+            "^whenever|every time|each time|before each|before every|after each|after every|每次|每轮",
+        ],
+    ),
     (Discovery, &["都应|都要|都必须|时应"]),
     (Discovery, &["如果|若|时", "再次|再出现|再看到"]),
     (Discovery, &["如果|若", "仍有|出现", "检查|查看|排查|应优先"]),
@@ -63,18 +73,22 @@ const ASIDES: &[(ItemKind, &[&str])] = &[
     (
         Discovery,
         &[
-            "accepted risk|known limitation|is acceptable|this is fine|判断为可接受|可以接受|明确接受|取舍接受|暂不构成|无功能损失|固有代价|非功能阻塞|不保证|不会自动",
+            "accepted risk|known limitation|is acceptable|this is fine|is harmless|are harmless|not a bug|is expected behavior|is expected behaviour|do not try to fix|判断为可接受|可以接受|明确接受|取舍接受|暂不构成|无功能损失|固有代价|非功能阻塞|不保证|不会自动",
         ],
     ),
 ];
 
 /// Beside these, an aside in the same line does not count.
-const STEPS: &str =
-    "next step|todo|keep going|keep working|keep an eye|do not forget|dont forget|不要忘";
+const STEPS: &str = "next step|todo|do not forget|dont forget|不要忘";
 
 /// Whether `words` open with an order.
 pub fn is_order(words: &str) -> bool {
     opens_with(words, ORDERS)
+}
+
+/// Whether `words` open with a verb that could be an order.
+pub fn may_order(words: &str) -> bool {
+    is_order(words) || opens_with(words, MAYBE_ORDERS)
 }
 
 /// The role under a sub-heading or lead-in that names none, but may speak for the lines after it.
@@ -100,26 +114,27 @@ fn sentences(text: &str) -> impl Iterator<Item = String> {
 
 /// Whether a line asks for something, rather than describes it.
 fn asks(text: &str, words: &str) -> bool {
+    let opens_next = opens_with(words, "next") && !mentions(words, "next js|can|ready");
     text.ends_with(['?', '？'])
-        || (may_be_order(words) && !mentions(words, READY))
-        || (opens_with(words, "next")
-            && !opens_with(words, "next js")
-            && !mentions(words, "can|ready"))
-        || sentences(text).any(|words| {
-            is_order(&words)
-                || ((opens_a_plan(&words) || mentions(&words, "next plan|next phase"))
-                    && mentions(&words, "will"))
-                || (mentions(&words, AHEAD)
-                    && !opens_with(&words, "all")
-                    && !mentions(
-                        &words,
-                        "no|without|as needed|when needed|if needed|只需要|不需要",
-                    ))
-        })
+        || opens_next
+        || (reads_as_order(words) && !mentions(words, READY))
+        || sentences(text).any(|words| is_order(&words) || promises(&words) || looks_ahead(&words))
+}
+
+/// Whether a sentence says what a later plan will do.
+fn promises(words: &str) -> bool {
+    (opens_a_plan(words) || mentions(words, "next plan|next phase"))
+        && mentions(words, "will")
+        && !mentions(words, "automatically")
+}
+
+fn looks_ahead(words: &str) -> bool {
+    let waived = "no|without|that needs|that need|as needed|when needed|if needed|只需要|不需要";
+    mentions(words, AHEAD) && !opens_with(words, "all") && !mentions(words, waived)
 }
 
 /// Whether `words` open with one of [`MAYBE_ORDERS`], and no verb follows that would make it a noun.
-fn may_be_order(words: &str) -> bool {
+fn reads_as_order(words: &str) -> bool {
     let second = words.split(' ').nth(1).unwrap_or_default();
     opens_with(words, MAYBE_ORDERS)
         && !opens_a_plan(words)
@@ -136,16 +151,22 @@ fn opens_a_plan(words: &str) -> bool {
 
 /// Whether a line only reports finished work.
 fn reports_done(text: &str, words: &str) -> bool {
-    let lead = text.split('：').next().unwrap_or(text);
     let notes = ["(already implemented)", "(already done)", "(already fixed)"];
-    let finished = "is complete|are complete|fully complete|now complete|is done|are done|all complete|all done|is finished|tasks completed|tasks complete|already works|tests bestanden";
-    let after_done = words.split_once("已在").map(|(_, after)| after);
-    notes.iter().any(|note| text.ends_with(note))
-        || ["已经完成", "已完成", "已全部完成"].iter().any(|done| lead.ends_with(done))
-        || after_done.is_some_and(|after| {
-            mentions(after, "完成|修复") && !mentions(after, AHEAD) && !mentions(after, "但")
-        })
-        || ((mentions(words, finished) || opens_with(words, "已"))
+    let lead = text.split('：').next().unwrap_or(text);
+    let noted = notes.iter().any(|note| text.ends_with(note))
+        || ["已经完成", "已完成", "已全部完成"].iter().any(|done| lead.ends_with(done));
+    // What follows `已在` says where it was finished, and an earlier "still" no longer holds.
+    let settled = words.split_once("已在").is_some_and(|(_, after)| {
+        mentions(after, "完成|修复") && !mentions(after, AHEAD) && !mentions(after, "但")
+    });
+    let ends_plan =
+        opens_a_plan(words) && mentions(words, "complete|completed") && !text.contains([':', '—']);
+    let reports = ends_plan
+        || mentions(words, FINISHED)
+        || opens_with(words, "ready for|tried|attempted|investigated|已");
+    noted
+        || settled
+        || (reports
             && !mentions(words, "once|when|after|if|until|before|but|only|then|但")
             && !asks(text, words))
 }

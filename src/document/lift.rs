@@ -1,14 +1,15 @@
 //! Walks the sections of a document and picks out the pieces that are items.
 
 use super::blocks::{Block, Line};
-use super::intent;
 use super::marks::{self, Marked};
 use super::piece::{Piece, split_bullet, statements, unnumbered};
+use super::repeats::Said;
 use super::roles::{self, Roles};
 use super::sections::{BOLD_LEVEL, Section};
 use super::wording::{self, Field};
+use super::{intent, scope::Scope, units};
 use crate::model::document::Mark;
-use crate::model::item::{ItemKind, Priority, Tick};
+use crate::model::item::{ItemKind, Tick};
 use crate::model::role::Role;
 use crate::text::{self, clip};
 
@@ -18,35 +19,6 @@ pub struct Found {
     pub kind: ItemKind,
     /// The sub-heading or lead-in without which a short bullet would be a fragment.
     pub topic: String,
-}
-
-/// What the headings above a piece say about it.
-#[derive(Clone)]
-struct Scope {
-    role: Role,
-    topic: String,
-    priority: Option<Priority>,
-    closed: bool,
-}
-
-impl Scope {
-    fn new(role: Role) -> Self {
-        Self { role, topic: String::new(), priority: role.priority(), closed: false }
-    }
-
-    /// The scope under a sub-heading, lead-in or label that names no role.
-    fn under(&self, heading: &str) -> Self {
-        let heading = unnumbered(heading).trim_end_matches([':', '：']);
-        let level = heading.split(['(', ')', ':']).find_map(marks::priority);
-        let subject = heading.split(" (").next().unwrap_or(heading);
-        let topic = if wording::is_grouping(heading) || clip::weight(subject) > 80 {
-            self.topic.clone()
-        } else {
-            subject.to_owned()
-        };
-        let role = intent::role_under(self.role, heading);
-        Self { role, topic, priority: level.or(self.priority), closed: self.closed }
-    }
 }
 
 pub struct Lifter<'a> {
@@ -61,14 +33,6 @@ pub struct Lifter<'a> {
     pub sections: Vec<(&'a Section, Role, bool)>,
     /// Whether a field such as `Solution:` would belong to the last item found.
     attachable: bool,
-}
-
-fn heads(blocks: &[Block]) -> impl Iterator<Item = Line> {
-    blocks.iter().flat_map(|block| match block {
-        Block::Paragraph { lines, .. } => statements(lines),
-        Block::List(bullets) => bullets.iter().map(|bullet| split_bullet(bullet).0).collect(),
-        _ => Vec::new(),
-    })
 }
 
 impl<'a> Lifter<'a> {
@@ -97,17 +61,22 @@ impl<'a> Lifter<'a> {
         }
     }
 
-    /// An entry of a front-matter list.
-    pub fn entry(&mut self, line: u32, text: &str, role: Role) {
-        self.attachable = false;
-        self.offer(
-            Piece::new(&Line {
-                number: line,
-                text: text::clean::one_line(text),
-                ..Line::default()
-            }),
-            &Scope::new(role),
-        );
+    /// The entries of a front-matter list, but for those that the body says again.
+    pub fn entries(&mut self, entries: &[(u32, String)], role: Role) {
+        let said: Vec<Said> = self
+            .found
+            .iter()
+            .filter(|found| Some(found.kind) == role.kind())
+            .map(|found| Said::new(&found.piece))
+            .collect();
+        for (line, entry) in
+            entries.iter().filter(|(_, entry)| !said.iter().any(|said| said.repeats(entry)))
+        {
+            self.attachable = false;
+            let line =
+                Line { number: *line, text: text::clean::one_line(entry), ..Line::default() };
+            self.offer(Piece::new(&line), &Scope::new(role));
+        }
     }
 
     fn section(&mut self, section: &'a Section, outer: &Scope) {
@@ -117,13 +86,16 @@ impl<'a> Lifter<'a> {
             && self.attachable
             && self.found.last().is_some_and(|last| last.kind == ItemKind::Problem);
         if let Some(last) = self.found.last_mut().filter(|_| solves) {
-            return self::absorb_section(&mut last.piece, section, true);
+            return units::absorb(&mut last.piece, section, true);
         }
         // Under a role, a sub-heading that merely contains a key word is a topic.
         let named = self.roles.of(&heading).filter(|named| {
             named.mainly
-                || (outer.role.kind().is_none_or(|kind| kind == ItemKind::Reference)
-                    && section.level < BOLD_LEVEL)
+                || (section.level < BOLD_LEVEL
+                    && outer.role.kind().is_none_or(|kind| {
+                        kind == ItemKind::Reference
+                            || (kind == ItemKind::Done && named.leads && named.role.is_work())
+                    }))
         });
         // `### Bug 1: crash` or `### Decision: use X` is one item of the role above.
         let titled = marks::label(&heading).is_some_and(|(_, rest)| !rest.is_empty());
@@ -149,9 +121,9 @@ impl<'a> Lifter<'a> {
         let names_step = titled
             && named.is_some_and(Role::is_work)
             && section.blocks.is_empty()
-            && section.children.iter().all(is_part);
+            && section.children.iter().all(units::is_part);
         let unit_role =
-            if names_step { named } else { self.unit_role(section, scope.role).filter(|_| unit) };
+            if names_step { named } else { units::role(section, scope.role).filter(|_| unit) };
         if let Some(role) = unit_role {
             let mut piece = Piece::new(&Line {
                 text: unnumbered(&section.heading.text).to_owned(),
@@ -165,7 +137,7 @@ impl<'a> Lifter<'a> {
                     Piece::new(&Line { text: rest.to_owned(), bold: 0, ..section.heading.clone() });
             }
             piece.head.tick = piece.head.tick.or(Marked::read(&section.heading).tick);
-            absorb_section(&mut piece, section, false);
+            units::absorb(&mut piece, section, false);
             self.offer(piece, &Scope { role, topic: String::new(), ..scope.clone() });
             self.loose(&section.blocks, false);
         } else {
@@ -173,81 +145,24 @@ impl<'a> Lifter<'a> {
         }
         for child in &section.children {
             if unit_role.is_some()
-                && is_part(child)
-                && self.roles.of_label(&child.heading.text).is_none_or(|role| !role.is_work())
+                && units::is_part(child)
+                && self
+                    .roles
+                    .of_label(&child.heading.text)
+                    .is_none_or(|role| !units::stands_alone(role, child))
             {
                 let at = self
                     .found
                     .iter()
                     .rposition(|found| found.piece.head.line == section.heading.number);
                 if let Some(unit) = at.map(|at| &mut self.found[at]) {
-                    absorb_section(&mut unit.piece, child, true);
+                    units::absorb(&mut unit.piece, child, true);
                     self.loose(&child.blocks, false);
                     continue;
                 }
             }
             self.section(child, &scope);
         }
-    }
-
-    /// The role under which a sub-section is one item, rather than a list of them.
-    fn unit_role(&self, section: &Section, role: Role) -> Option<Role> {
-        let lines: Vec<Line> = heads(&section.blocks).collect();
-        let named_by_children =
-            section.children.iter().filter_map(|child| Field::named(&child.heading.text));
-        let fields: Vec<Field> = lines
-            .iter()
-            .filter_map(|line| Field::of(&line.text))
-            .chain(named_by_children)
-            .collect();
-        let count = |field: Field| fields.iter().filter(|&&other| other == field).count();
-        if count(Field::Problem) > 1
-            || count(Field::Why) > 2
-            || lines.iter().any(|line| {
-                line.text.contains("(^")
-                    || (line.text.starts_with('[') && marks::checkbox(&line.text).is_some())
-            })
-        {
-            return None;
-        }
-        let solved = count(Field::Solution) > 0 && count(Field::Problem) + count(Field::Why) > 0;
-        if solved
-            && section.level > 1
-            && matches!(role, Role::Plain | Role::Items(ItemKind::Discovery))
-        {
-            return Some(Role::Items(ItemKind::Problem));
-        }
-        role.kind()?;
-        let has_list =
-            section.blocks.iter().any(|block| matches!(block, Block::List(_) | Block::Table(_)));
-        let is_unit = match section.blocks.first() {
-            _ if !fields.is_empty() => true,
-            Some(Block::Paragraph { .. }) => {
-                let introduces = |line: &Line| {
-                    line.text.ends_with([':', '：']) && (has_list || section.blocks.len() == 1)
-                };
-                lines
-                    .first()
-                    .is_some_and(|line| !wording::says_nothing(&line.text) && !introduces(line))
-            }
-            Some(Block::Code(_)) => {
-                role.is_work()
-                    || section.blocks.len() > 1
-                    || clip::weight(&section.heading.text) > 40
-            }
-            Some(_) => {
-                role == Role::Items(ItemKind::Problem)
-                    && lines.len() < 6
-                    && unnumbered(&section.heading.text).contains(|c: char| c.is_ascii_digit())
-            }
-            // A bare heading of a word or two is an empty section, not a statement.
-            None => {
-                section.children.is_empty()
-                    && clip::weight(&section.heading.text) > 20
-                    && !section.heading.text.ends_with([':', '：'])
-            }
-        };
-        is_unit.then_some(role)
     }
 
     fn blocks(&mut self, blocks: &[Block], outer: &Scope) {
@@ -462,21 +377,5 @@ impl<'a> Lifter<'a> {
         });
         self.attachable = true;
         is_open
-    }
-}
-
-/// Whether a sub-section is part of the item above it.
-fn is_part(section: &Section) -> bool {
-    let has_boxes = heads(&section.blocks).any(|line| line.text.starts_with("[ ]"));
-    !has_boxes && (section.level >= BOLD_LEVEL || Field::named(&section.heading.text).is_some())
-}
-
-fn absorb_section(piece: &mut Piece, section: &Section, with_heading: bool) {
-    if with_heading {
-        piece.parts.push(format!("{}:", section.heading.plain().trim_end_matches([':', '：'])));
-    }
-    piece.absorb(&section.blocks);
-    for child in section.children.iter().filter(|_| with_heading) {
-        absorb_section(piece, child, true);
     }
 }

@@ -170,7 +170,12 @@ impl Marked {
     pub fn read_progress(&mut self) {
         let share = progress(&self.text).map(|(_, share)| share);
         self.tracked |= share.is_some();
-        if share == Some(100) || before_finished(&self.text).is_some() {
+        let remark = self.text.strip_suffix(')').and_then(|text| text.rsplit_once(" ("));
+        let shouted = remark.is_some_and(|(_, remark)| {
+            ["FIXED ", "DONE ", "RESOLVED "].iter().any(|word| remark.starts_with(word))
+                && !remark.contains([',', ';'])
+        });
+        if share == Some(100) || shouted || before_finished(&self.text).is_some() {
             self.tick = self.tick.or(Some(Tick::Checked));
         }
     }

@@ -16,10 +16,13 @@ pub mod outline;
 mod piece;
 mod prescan;
 mod prose;
+mod repeats;
 mod roles;
+mod scope;
 mod sections;
 pub mod settings;
 pub mod template;
+mod units;
 mod wording;
 pub mod yaml;
 
@@ -210,26 +213,10 @@ fn read_body(
         Role::Plain
     };
     lifter.document(root, title.map(|title| title.heading.number), role);
-    let in_body = lifter
-        .found
-        .iter()
-        .map(|found| (found.kind, text::words(&found.piece.head.text())))
-        .collect::<Vec<_>>();
     for (fields, key, role) in blocks.into_iter().flat_map(|fields| {
         fields.keys().filter_map(move |key| Some((fields, key, meta::list_role(key)?)))
     }) {
-        // Phase summaries state a decision twice: in the list, and at length under a heading.
-        let repeated = |entry: &str| {
-            in_body.iter().any(|(kind, head)| {
-                Some(*kind) == role.kind()
-                    && marks::label(entry).is_some_and(|(label, _)| text::words(label) == *head)
-            })
-        };
-        fields
-            .list(key)
-            .iter()
-            .filter(|(_, entry)| !repeated(entry))
-            .for_each(|(line, entry)| lifter.entry(*line, entry, role));
+        lifter.entries(&fields.list(key), role);
     }
     let is_record = file_kind == Some(FileKind::Record);
     doc.marks.extend(lifter.marks.into_iter().filter(|mark| is_record || mark.tick.is_some()));

@@ -1,6 +1,7 @@
 //! Decides a heading's role from the key-word table and the project's own additions.
 
 use super::headings::{FILLER, TABLE};
+use super::intent;
 use crate::model::{item::ItemKind, role::Role};
 use crate::text::{self, is_cjk};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -36,6 +37,8 @@ pub struct Named {
     pub role: Role,
     /// Whether the key words are most of what it says, rather than part of some topic.
     pub mainly: bool,
+    /// Whether they are of the kind that counts by opening it, as in `Remaining waves`.
+    pub leads: bool,
 }
 
 fn singular(word: &str) -> &str {
@@ -133,7 +136,7 @@ impl Roles {
         }
         let telling =
             |tokens: &[(usize, usize, bool)]| tokens.iter().filter(|token| token.2).count();
-        let (mut rules, mut covered, mut at) = (Vec::new(), 0, 0);
+        let (mut rules, mut covered, mut at, mut last_matched) = (Vec::new(), 0, 0, false);
         while at < tokens.len() {
             let longest = (1..=self.longest.min(tokens.len() - at)).rev();
             let hit = longest.into_iter().find_map(|n| {
@@ -145,11 +148,19 @@ impl Roles {
                 covered += n;
                 rules.push(rule);
             }
+            last_matched = hit.is_some();
             at += hit.map_or(1, |(n, _)| n);
         }
         let total = telling(&tokens);
         rules.retain(|rule| rule.place != Place::Alone || covered == total);
-        let mut mainly = covered * 2 > total || covered == total;
+        // In `Owner decisions` the last word is what the heading is about.
+        let qualified = total == 2
+            && last_matched
+            && rules.iter().any(|rule| {
+                matches!(rule.role.kind(), Some(ItemKind::Decision | ItemKind::Discovery))
+            })
+            && !intent::may_order(words);
+        let mut mainly = covered * 2 > total || covered == total || qualified;
         if words.contains(is_cjk) {
             let bare = words.trim_start_matches(|c: char| !c.is_alphabetic());
             let hits = self.unspaced.iter().filter(|(phrase, rule)| {
@@ -181,12 +192,19 @@ impl Roles {
             Role::Items(ItemKind::Blocker) if says_closed(heading) => {
                 Role::Items(ItemKind::Problem)
             }
+            Role::Items(ItemKind::Next)
+                if text::mentions(&text::words(heading), "justified|intentional") =>
+            {
+                Role::Items(ItemKind::Decision)
+            }
             Role::Items(ItemKind::Next) if says_closed(heading) => Role::Items(ItemKind::Done),
             Role::Items(work) if work.is_work() => {
                 let beside = [ItemKind::Decision, ItemKind::Done]
                     .into_iter()
                     .find(|&kind| has(Role::Items(kind)));
-                match beside.or(has(Role::Notes).then_some(ItemKind::Discovery)) {
+                let notes =
+                    rules.iter().any(|rule| rule.role == Role::Notes && rule.place == Place::Alone);
+                match beside.or(notes.then_some(ItemKind::Discovery)) {
                     Some(other) => Role::Mixed(work, other),
                     None if has(Role::State) || has(Role::Items(ItemKind::Discovery)) => {
                         Role::WithRisks(work)
@@ -196,7 +214,7 @@ impl Roles {
             }
             role => role,
         };
-        Some(Named { role, mainly })
+        Some(Named { role, mainly, leads: best.place == Place::First })
     }
 
     /// The role of a label that says nothing else, such as `Next steps` before a colon.
@@ -211,6 +229,21 @@ mod tests {
     use ItemKind::*;
 
     #[test]
+    fn no_phrase_hides_another() {
+        let mut seen = BTreeMap::new();
+        for (role, phrase) in
+            TABLE.iter().flat_map(|(role, row)| row.split('|').map(move |phrase| (role, phrase)))
+        {
+            let bare = phrase.trim_start_matches(['=', '^']);
+            let meaning = (*role, &phrase[..phrase.len() - bare.len()]);
+            assert!(
+                seen.insert(key(bare), meaning).is_none_or(|other| other == meaning),
+                "{phrase}"
+            );
+        }
+    }
+
+    #[test]
     fn headings_get_their_roles() {
         let roles =
             Roles::new(&BTreeMap::from([("next".to_owned(), vec!["Still Cooking".to_owned()])]));
@@ -219,7 +252,7 @@ mod tests {
                 Next,
                 "Priority Development Requirements (PDR)|🚧 WORK IN PROGRESS|3. Action Items & Next Steps|Nächste Schritte|Próximos pasos|次にやるべきこと|风险与后续事项|[Remaining Work]|Still cooking",
             ),
-            (Decision, "Key Design Decisions|Decisions Made"),
+            (Decision, "Key Design Decisions|Decisions Made|Remaining suppression (justified)"),
             (Discovery, "Lessons Learned|Potential Gotchas|What Worked"),
             (
                 Problem,
@@ -238,6 +271,5 @@ mod tests {
             }
         }
         assert_eq!(roles.of("Test Count Summary"), None);
-        assert_eq!(roles.of("Remaining suppression (justified)"), None);
     }
 }

@@ -27,7 +27,7 @@ pub fn says_nothing(text: &str) -> bool {
     let opening = text::words(first);
     let bare = "none|n a|na|nil|nothing|not applicable|keine|keiner|nichts|ninguno|ninguna|nenhum|nenhuma|aucun|aucune|нет|无|暂无|没有|なし|特になし|없음";
     let hedged = "nothing started|nothing else|nothing left|nothing is in flight|nothing yet|nothing new|nothing to|nothing blocking|nothing pending|nothing outstanding|\
-        nothing is blocking|nothing notable|nothing failed|plan executed|plan was executed|total deviations|impact on plan|无阻塞|暂无阻塞|无已知|无新增风险|无额外|当前没有新的|没有新的|当前工作区干净";
+        nothing is blocking|nothing notable|nothing failed|plan executed|plan was executed|无阻塞|暂无阻塞|无已知|无新增风险|无额外|当前没有新的|没有新的|当前工作区干净";
     let troubles = "blocker|blockers|blocking|issue|issues|concern|concerns|deviation|deviations|problem|problems|questions|dead ends|decisions|next steps|\
         pending work|remaining work|further work|further action|action items|action required|action needed|follow up|follow ups|open items|deferred|actively queued|\
         probleme|fragen|schulden|debt|abweichungen|bloqueos|bloqueios";
@@ -36,13 +36,20 @@ pub fn says_nothing(text: &str) -> bool {
         "no|there are no|there is no|there were no|currently no|keine|sin|sem",
     ) && mentions(&opening, troubles)
         && first.split_whitespace().count() <= 14;
+    // A phase summary's tally of its deviations.
+    if opens_with(&opening, "total deviations|impact on plan") {
+        return true;
+    }
     if is_one_of(&opening, "no|tbd|tba|todo|commit|commit pending") {
         return is_one_of(&text::words(rest), "|pending");
     }
     let goes_on = || {
         let rest = text::words(rest);
         rest.len() > 400
-            || opens_with(&rest, "need|needs|must|should|still|todo|next|需要|仍需|还需")
+            || opens_with(
+                &rest,
+                "need|needs|must|should|still|todo|next|pending|pendiente|falta|需要|仍需|还需",
+            )
             || intent::is_order(&rest)
     };
     let none = opens_with(&opening, "none") && !opens_with(&opening, "none of");

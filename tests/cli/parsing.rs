@@ -198,3 +198,30 @@ fn what_stands_under_a_work_heading_is_not_all_work() {
     assert_eq!(open[1], "todo.py needs a --due flag");
     has(&s.out("items --kind decision"), &["Not fixable in this library: Long wrappers"]);
 }
+
+#[test]
+fn a_decision_in_the_front_matter_and_in_the_body_is_one_item() {
+    let body = "---\nkey-decisions:\n  - Tokens expire after fifteen minutes\n  - Tokens are signed with rotating keys\n---\n\
+                ## Decisions Made\n- Access tokens expire after fifteen minutes, to limit theft\n\
+                ## Deviations from Plan\n**Total deviations:** 1 auto-fixed\n**Impact on plan:** Fix was needed.\n";
+    assert_eq!(
+        items_of(body),
+        [
+            "decision noted: Tokens are signed with rotating keys",
+            "decision noted: Access tokens expire after fifteen minutes, to limit theft"
+        ]
+    );
+}
+
+#[test]
+fn lessons_and_work_inside_finished_work_are_items_of_their_own() {
+    let body = "## Completed\n### The importer\nIt reads CSV.\n\n**Lessons learned:**\n- Excel adds a BOM\n### Remaining formats\n- JSON\n";
+    assert_eq!(
+        items_of(body),
+        [
+            "done noted: The importer: It reads CSV.",
+            "discovery noted: Excel adds a BOM",
+            "next open: JSON"
+        ]
+    );
+}

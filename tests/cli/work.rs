@@ -52,8 +52,11 @@ fn advice_and_finished_work_among_steps_are_not_open() {
             ("next", "Parser is done but the printer is not"),
             ("discovery", "Keep the two schemas in sync"),
             ("next", "Keep going with the importer"),
+            ("next", "Preserve comments whenever a file is saved"),
             ("discovery", "If the timeout happens again, look at the proxy"),
             ("next", "Do not forget the changelog"),
+            ("done", "Ready for 02-02-PLAN.md"),
+            ("discovery", "The warning at start is harmless"),
             ("next", "Check whether the delay is acceptable"),
             ("done", "The CSV reader (already implemented)"),
             ("decision", "Team sharing is outside current scope."),
@@ -98,6 +101,7 @@ fn headings_are_known_without_accents_and_with_numbers() {
     kinds_under("✅ Próximos passos", &[("next", "Publicar")]);
     kinds_under("Next five tasks by value", &[("next", "Ship it")]);
     kinds_under("Completed This Session", &[("done", "The importer")]);
+    kinds_under("Not completed", &[("next", "The audit log")]);
     kinds_under("Changes Needed", &[("next", "Drop the old column")]);
     kinds_under("Pending Questions", &[("blocker", "Who owns the domain?")]);
 }
