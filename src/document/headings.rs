@@ -22,7 +22,7 @@ pub const TABLE: &[(Role, &str)] = &[
     (
         Role::Items(Next),
         "next step|up next|whats next|what next|next action|next task|next session|next phase|next priority|\
-        next priorities|next work|next up|next immediate|next story|next milestone|next plan|phase next|do this first|must do|next agent should|next agent must|not completed|not implemented|half done|partially done|leftover work|left over|^remaining|agreed plan|=open|recommended next|suggested next|\
+        next priorities|next work|next up|next immediate|next story|next milestone|next plan|phase next|work on next|do this first|must do|next agent should|next agent must|not completed|not implemented|half done|partially done|leftover work|left over|^remaining|agreed plan|=open|recommended next|suggested next|\
         still open|still to|still needed|still missing|whats missing|what is missing|what is left|what is next|to finish|to pick up|unstarted|not yet started|\
         change needed|change required|required change|fix required|fixes needed|work needed|action needed|action required|verification needed|testing needed|=planned|=roadmap|known gap|open gap|do next|action item|=action plan|to do|todo|pdr|priority development requirement|development priorities|\
         work in progress|=in progress|=wip|=ongoing|ongoing work|in flight|pending work|pending task|pending item|=pending|\
@@ -35,7 +35,7 @@ pub const TABLE: &[(Role, &str)] = &[
         nächste schritte|nächster schritt|naechste schritte|offene aufgaben|offene punkte|ausstehend|ausstehende|in arbeit|zu erledigen|\
         empfehlungen|=prioritäten|próximo paso|próximo passo|proximo paso|proximo passo|siguiente paso|trabajo abierto|por hacer|a fazer|qué falta|o que falta|was fehlt|noch offen|noch zu tun|=offen|pendiente|pendência|pendente|\
         em andamento|en curso|prochaine étape|à faire|prossimi passi|следующие шаги|что дальше|осталось|\
-        次にやる|次のステップ|次のアクション|次の作業|残タスク|残作業|今後の|未完了|后续|下一步|待办|待跟进|待完成|未完成|剩余|遗留|进行中|後續|다음 단계|남은 작업|할 일",
+        次にやる|次に行う|次にする|没做|未实现|次のステップ|次のアクション|次の作業|残タスク|残作業|今後の|未完了|后续|下一步|待办|待跟进|待完成|未完成|剩余|遗留|进行中|後續|다음 단계|남은 작업|할 일",
     ),
     (
         Role::Items(Blocker),
@@ -70,7 +70,7 @@ pub const TABLE: &[(Role, &str)] = &[
     (
         Role::Items(Discovery),
         "discoveries|=discovery|discovered|lesson|learning|learned|learnt|gotcha|pitfall|caveat|what worked|worked well|went well|insight|finding|\
-        takeaway|=observation|pattern discovered|pattern established|established pattern|known limitation|known limit|=limitation|=risk|watch out|what to watch|thing to know|good to know|worth knowing|quirk|aprendida|aprendido|=trap|\
+        takeaway|=observation|pattern discovered|pattern established|established pattern|known limitation|known limit|=limitation|=risk|watch out|what to watch|thing to know|good to know|worth knowing|quirk|sharp edge|footgun|aprendida|aprendido|=trap|\
         erkenntnis|erkenntnisse|fallstricke|stolperfallen|gelernt|einschränkungen|=risiken|lecciones|aprendizaje|aprendizado|lições|descoberta|hallazgo|leçon|\
         уроки|выводы|学び|教訓|気づき|注意点|発見|经验|教训|踩坑|=发现|关键发现|注意事项|风险|교훈",
     ),
@@ -85,7 +85,7 @@ pub const TABLE: &[(Role, &str)] = &[
     (
         Role::Items(Reference),
         "=reference|critical reference|official reference|external reference|code to reference|related resource|=resource|=link|related document|related doc|related file|critical file|key file|\
-        important file|relevant file|file to read|file to know|file to fix|file to modify|file to change|file to review|reference document|reference doc|reference file|read first|required reading|see also|source code map|referenzen|=ressourcen|referencia|referência|ссылки|参考|参照|相关文档",
+        important file|relevant file|file to read|file for next|next document|file to know|file to fix|file to modify|file to change|file to review|reference document|reference doc|reference file|read first|required reading|see also|source code map|referenzen|=ressourcen|referencia|referência|ссылки|参考|参照|相关文档",
     ),
     (
         Role::Notes,

@@ -178,12 +178,17 @@ impl Roles {
     }
 
     /// What `heading` names, if anything. An aside in brackets or after a colon counts only where
-    /// the rest names nothing.
+    /// the rest names nothing, and so does the first half of `In progress / half finished` alone.
     pub fn of(&self, heading: &str) -> Option<Named> {
         let head = heading.split(['(', '（', ':', '：', '—']).next().unwrap_or(heading);
         let (mut rules, mut mainly) = self.matches(&text::words(head));
-        if rules.is_empty() && head.len() < heading.len() {
-            (rules, mainly) = self.matches(&text::words(heading));
+        let first_of_two = head.split_once(" / ").map(|(first, _)| first);
+        for other in
+            [(head.len() < heading.len()).then_some(heading), first_of_two].into_iter().flatten()
+        {
+            if rules.is_empty() {
+                (rules, mainly) = self.matches(&text::words(other));
+            }
         }
         let best = rules.iter().min_by_key(|rule| rule.rank)?;
         let has = |role: Role| rules.iter().any(|rule| rule.role == role);

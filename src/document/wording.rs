@@ -29,7 +29,7 @@ pub fn says_nothing(text: &str) -> bool {
     let hedged = "nothing started|nothing else|nothing left|nothing is in flight|nothing yet|nothing new|nothing to|nothing blocking|nothing pending|nothing outstanding|\
         nothing is blocking|nothing notable|nothing failed|plan executed|plan was executed|无阻塞|暂无阻塞|无已知|无新增风险|无额外|当前没有新的|没有新的|当前工作区干净";
     let troubles = "blocker|blockers|blocking|issue|issues|concern|concerns|deviation|deviations|problem|problems|questions|dead ends|decisions|next steps|\
-        pending work|remaining work|further work|further action|action items|action required|action needed|follow up|follow ups|open items|deferred|actively queued|\
+        pending work|remaining work|further work|work required|work needed|further action|action items|action required|action needed|follow up|follow ups|open items|deferred|actively queued|\
         probleme|fragen|schulden|debt|abweichungen|bloqueos|bloqueios";
     let denies = opens_with(
         &opening,

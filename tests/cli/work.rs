@@ -102,6 +102,9 @@ fn headings_are_known_without_accents_and_with_numbers() {
     kinds_under("Next five tasks by value", &[("next", "Ship it")]);
     kinds_under("Completed This Session", &[("done", "The importer")]);
     kinds_under("Not completed", &[("next", "The audit log")]);
+    kinds_under("In progress / half finished", &[("next", "The guide")]);
+    kinds_under("What to Work on Next", &[("next", "Onboarding")]);
+    kinds_under("Important files for next steps", &[("reference", "`src/router.ts`")]);
     kinds_under("Changes Needed", &[("next", "Drop the old column")]);
     kinds_under("Pending Questions", &[("blocker", "Who owns the domain?")]);
 }
