@@ -353,7 +353,7 @@ impl<'a> Lifter<'a> {
                 if work.is_work()
                     && piece.head.tracked
                     && !piece.head.pinned
-                    && role != Role::Readiness =>
+                    && (unticked || role != Role::Readiness) =>
             {
                 work
             }

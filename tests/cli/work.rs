@@ -40,6 +40,10 @@ fn readiness_is_status_unless_it_asks_for_something() {
     s.write("handoffs/1-a.md", "## Next Phase Readiness\nReady for the checkout page.\n\nThe next plan will provide:\n- A receipt\n");
     has(&s.out("resume"), &["Ready for the checkout page."]);
     assert_eq!(s.open(), ["The next plan will provide: A receipt"]);
+    assert_eq!(
+        open_in("## Next Phase Readiness\n- [x] Schema\n- [ ] Staging keys\n"),
+        ["Staging keys"]
+    );
 }
 
 #[test]
