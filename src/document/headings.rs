@@ -85,7 +85,7 @@ pub const TABLE: &[(Role, &str)] = &[
     (
         Role::Items(Reference),
         "=reference|critical reference|official reference|external reference|code to reference|related resource|=resource|=link|related document|related doc|related file|critical file|key file|\
-        important file|relevant file|file to read|file for next|next document|file to know|file to fix|file to modify|file to change|file to review|reference document|reference doc|reference file|read first|required reading|see also|source code map|referenzen|=ressourcen|referencia|referência|ссылки|参考|参照|相关文档",
+        important file|relevant file|file to read|file for next|important file for next|key file for next|next document|file to know|file to fix|file to modify|file to change|file to review|reference document|reference doc|reference file|read first|required reading|see also|source code map|referenzen|=ressourcen|referencia|referência|ссылки|参考|参照|相关文档",
     ),
     (
         Role::Notes,

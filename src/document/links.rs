@@ -80,9 +80,9 @@ fn destination(text: &str, from: usize) -> Option<Range<usize>> {
 /// The two parts of a bullet such as `- [Layout]: 40%`, which Markdown takes for a link definition.
 pub fn mistaken_definition(bullet: &str) -> Option<(&str, &str)> {
     let (marker, rest) = bullet.trim().split_once(" [")?;
-    let (label, value) = rest.lines().next()?.split_once("]: ")?;
+    let (label, value) = rest.lines().next()?.split_once("]:")?;
     let target = value.split_whitespace().next()?;
-    (marker.len() <= 4 && !target.contains(['.', '/'])).then_some((label, value))
+    (marker.len() <= 4 && !target.contains(['.', '/'])).then_some((label, value.trim()))
 }
 
 fn in_segment(text: &str) -> Vec<Range<usize>> {

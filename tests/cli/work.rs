@@ -133,7 +133,7 @@ fn a_step_that_ends_in_a_colon_quotes_the_start_of_a_long_script() {
 #[test]
 fn progress_on_a_bracketed_task_is_no_link_definition() {
     let s = Sandbox::new();
-    let body = "# A\n## Work in Progress\n- [Layout]: 40%\n- [Phase 2: Colours]: 100%\n";
+    let body = "# A\n## Work in Progress\n- [Layout]:\u{a0}40%\n- [Phase 2: Colours]: 100%\n";
     s.write("handoffs/1-a.md", body);
     assert_eq!(s.items(""), ["next open: Layout: 40%", "next done: Phase 2: Colours: 100%"]);
     s.out("milestone create ui");
