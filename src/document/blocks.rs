@@ -4,6 +4,7 @@ use super::links;
 use super::prescan::{MOST_LEVELS, Prescan};
 use crate::text::{clean, clip, paths};
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+use std::borrow::Cow;
 use std::ops::Range;
 
 pub const OPTIONS: Options = Options::ENABLE_TABLES.union(Options::ENABLE_STRIKETHROUGH);
@@ -104,10 +105,31 @@ struct Builder<'a> {
     links: Vec<String>,
 }
 
+/// `source` with plain spaces after the marks of headings and bullets. Pasted text often has a
+/// no-break space there, which Markdown does not accept. Two spaces keep every offset.
+fn with_plain_marks(source: &str) -> Cow<'_, str> {
+    if !source.contains('\u{A0}') {
+        return source.into();
+    }
+    let is_mark = |mark: &str| {
+        mark.bytes().all(|b| b == b'#')
+            || matches!(mark, "-" | "*" | "+")
+            || mark.strip_suffix(['.', ')']).is_some_and(|n| n.parse::<u32>().is_ok())
+    };
+    let mend = |line| match str::split_once(line, '\u{A0}') {
+        Some((mark, rest)) if !mark.trim().is_empty() && is_mark(mark.trim_start()) => {
+            Cow::from(format!("{mark}  {rest}"))
+        }
+        _ => line.into(),
+    };
+    source.split_inclusive('\n').map(mend).collect::<String>().into()
+}
+
 /// Parses `source`, whose first line is `first_line` of a file in `folder`.
 ///
 /// Fails with the line where lists nest too deeply.
 pub fn parse(source: &str, scan: &Prescan, first_line: u32, folder: &str) -> Result<Tree, u32> {
+    let source = &*with_plain_marks(source);
     let mut builder = Builder {
         source,
         folder,

@@ -225,3 +225,11 @@ fn lessons_and_work_inside_finished_work_are_items_of_their_own() {
         ]
     );
 }
+
+#[test]
+fn a_no_break_space_after_a_mark_hides_nothing() {
+    assert_eq!(
+        items_of("##\u{a0}Next\u{a0}Steps\n-\u{a0}Ship it\n\n1.\u{a0}Tell ops\n"),
+        ["next open: Ship it", "next open: Tell ops"]
+    );
+}
