@@ -4,7 +4,9 @@
 //! hidden too.
 
 use crate::text;
+use memchr::memmem::Finder;
 use std::borrow::Cow;
+use std::sync::LazyLock;
 
 const NAMES: &str = "expected answers|expected answer|answer key|model answers|erwartete antworten|参考答案|预期答案";
 
@@ -64,7 +66,9 @@ fn ends(line: &str, until: Until) -> bool {
 
 /// `text` with the answers' lines emptied, so that every other line keeps its number.
 pub fn hidden(text: &str) -> Cow<'_, str> {
-    if !["nswer", "NSWER", "ntworten", "答案"].iter().any(|part| text.contains(part)) {
+    static PARTS: LazyLock<[Finder; 4]> =
+        LazyLock::new(|| ["nswer", "NSWER", "ntworten", "答案"].map(Finder::new));
+    if PARTS.iter().all(|part| part.find(text.as_bytes()).is_none()) {
         return text.into();
     }
     let (mut out, mut hiding, mut fenced) = (String::new(), None, false);

@@ -388,8 +388,9 @@ impl Builder<'_> {
                 let is_empty = self.line.text.is_empty()
                     && self.lines.is_empty()
                     && self.levels.last().is_some_and(Vec::is_empty);
-                if let Some((label, value)) =
-                    links::mistaken_definition(&self.source[range.clone()]).filter(|_| is_empty)
+                if is_empty
+                    && let Some((label, value)) =
+                        links::mistaken_definition(&self.source[range.clone()])
                 {
                     self.write(&format!("{label}: {value}"), range.start);
                 }

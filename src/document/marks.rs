@@ -195,9 +195,12 @@ impl Marked {
             in_target = skip && c != TARGET.1;
             !skip && !matches!(c, '`' | '*')
         });
-        let marked = text.contains('`') || text.contains('*') || text.contains(TARGET.0);
-        let lower =
-            if marked { kept.collect::<String>().to_lowercase() } else { text.to_lowercase() };
+        let lower = match text.contains(TARGET.0) {
+            true => kept.collect::<String>().to_lowercase(),
+            false => {
+                text.split('`').flat_map(|part| part.split('*')).collect::<String>().to_lowercase()
+            }
+        };
         let words = text::clean::one_line(&lower);
         words.trim_end_matches(['.', '。', ':', '：', ';', '；', ' ']).to_owned()
     }

@@ -18,10 +18,49 @@ pub fn is_placeholder(text: &str) -> bool {
         || !text.contains(char::is_alphanumeric)
 }
 
+/// The first words, in Latin script, of the phrases that [`says_nothing`] looks for.
+const EMPTY_OPENINGS: [&str; 27] = [
+    "none",
+    "n",
+    "na",
+    "nil",
+    "nothing",
+    "not",
+    "no",
+    "there",
+    "currently",
+    "plan",
+    "total",
+    "impact",
+    "tbd",
+    "tba",
+    "todo",
+    "commit",
+    "keine",
+    "keiner",
+    "nichts",
+    "ninguno",
+    "ninguna",
+    "nenhum",
+    "nenhuma",
+    "aucun",
+    "aucune",
+    "sin",
+    "sem",
+];
+
 /// Whether `text` only says that there is nothing to say.
 pub fn says_nothing(text: &str) -> bool {
     if is_placeholder(text) {
         return true;
+    }
+    // Every line is asked, and most are ruled out by their first word.
+    let word = text
+        .split(|c: char| !c.is_alphanumeric())
+        .find(|word| !word.is_empty())
+        .unwrap_or_default();
+    if word.is_ascii() && !EMPTY_OPENINGS.iter().any(|opening| word.eq_ignore_ascii_case(opening)) {
+        return false;
     }
     let (first, rest) = first_clause(text);
     let opening = text::words(first);

@@ -14,14 +14,15 @@ pub fn read_io(path: &Path) -> io::Result<Vec<u8>> {
     read_sized(path, metadata.len())
 }
 
-/// Like [`read_io`], for a regular file whose size is known.
+/// Like [`read_io`], for a regular file whose size is known or guessed.
 pub fn read_sized(path: &Path, size: u64) -> io::Result<Vec<u8>> {
+    let too_large = || io::Error::other("it is over 8 MiB");
     if size > MOST_FILE_BYTES {
-        return Err(io::Error::other("it is over 8 MiB"));
+        return Err(too_large());
     }
     let mut bytes = Vec::with_capacity(size as usize + 1);
-    std::fs::File::open(path)?.take(MOST_FILE_BYTES).read_to_end(&mut bytes)?;
-    Ok(bytes)
+    std::fs::File::open(path)?.take(MOST_FILE_BYTES + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > MOST_FILE_BYTES { Err(too_large()) } else { Ok(bytes) }
 }
 
 pub fn read(path: &Path) -> Result<Vec<u8>> {

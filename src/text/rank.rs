@@ -39,7 +39,7 @@ impl Counts {
 fn folded(text: &str) -> String {
     let mut folded = text.to_ascii_lowercase();
     // Nearly all other capitals lie in the two-byte range.
-    if !text.is_ascii() && text.bytes().any(|byte| (0xC3..=0xD5).contains(&byte)) {
+    if text.bytes().fold(false, |found, byte| found | (0xC3..=0xD5).contains(&byte)) {
         folded = folded
             .chars()
             .map(|c| {
@@ -82,7 +82,9 @@ impl Term {
                 return false;
             }
             let word = &rest[..rest.find(|c| !terms::is_letter(c)).unwrap_or(rest.len())];
-            let hump = word
+            // Most words have no capital after the first letter, and so no hump.
+            let plain = word.bytes().skip(1).all(|byte| byte.is_ascii_lowercase());
+            let hump = if plain { "" } else { word }
                 .char_indices()
                 .zip(word.chars().skip(1))
                 .find(|((_, a), b)| terms::is_break(*a, *b))

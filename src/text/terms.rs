@@ -25,11 +25,13 @@ pub fn stem(word: &str) -> String {
     }
 }
 
+#[inline]
 pub fn is_letter(c: char) -> bool {
-    c.is_alphanumeric() && !is_cjk(c)
+    if c.is_ascii() { c.is_ascii_alphanumeric() } else { c.is_alphanumeric() && !is_cjk(c) }
 }
 
 /// Whether a word ends between two characters: at anything but a letter, or at a camel's hump.
+#[inline]
 pub fn is_break(before: char, after: char) -> bool {
     !is_letter(before) || !is_letter(after) || (!before.is_uppercase() && after.is_uppercase())
 }

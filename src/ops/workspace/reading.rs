@@ -15,6 +15,7 @@ use std::time::Duration;
 /// How long a reader waits for a writer before it reads through the journal instead.
 const READER_WAIT: Duration = Duration::from_secs(2);
 const MOST_FLAW_WARNINGS: usize = 20;
+const USUAL_MOST_BYTES: u64 = 32 * 1024;
 
 impl Workspace {
     /// Reads the store, without warning of flaws in single files.
@@ -107,7 +108,8 @@ impl Workspace {
     pub(in crate::ops) fn bytes(&self, file: &Handoff) -> Result<Vec<u8>> {
         let path = self.project.path(&file.path);
         // The load has refused every link that leads out, so only a refused file needs a second look.
-        if file.doc.has_flaw(FlawKind::Unreadable)
+        let refused = file.doc.has_flaw(FlawKind::Unreadable);
+        if refused
             && self.project.only_file.is_none()
             && files::is_link(&path)
             && !self.project.holds(&path)
@@ -123,7 +125,12 @@ impl Workspace {
             .get(&path)
             .cloned()
             .map(|before| Overlay::from([(path.clone(), before)]));
-        load::bytes(&self.project, &overlay.unwrap_or_default(), &file.path).doing("read", &path)
+        match overlay {
+            // Asking again whether it is a regular file would slow a search by a tenth.
+            None if !refused => files::read_sized(&path, USUAL_MOST_BYTES),
+            overlay => load::bytes(&self.project, &overlay.unwrap_or_default(), &file.path),
+        }
+        .doing("read", &path)
     }
 
     pub(in crate::ops) fn text(&self, file: &Handoff) -> Result<String> {
