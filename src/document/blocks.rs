@@ -1,7 +1,7 @@
 //! Markdown as a small tree of blocks, with the text of each line made plain.
 
 use super::links;
-use super::prescan::{MOST_LEVELS, Prescan};
+use super::prescan::{MOST_LEVELS, Prescan, is_bullet};
 use crate::text::{clean, clip, paths};
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 use std::borrow::Cow;
@@ -111,11 +111,7 @@ fn with_plain_marks(source: &str) -> Cow<'_, str> {
     if !source.contains('\u{A0}') {
         return source.into();
     }
-    let is_mark = |mark: &str| {
-        mark.bytes().all(|b| b == b'#')
-            || matches!(mark, "-" | "*" | "+")
-            || mark.strip_suffix(['.', ')']).is_some_and(|n| n.parse::<u32>().is_ok())
-    };
+    let is_mark = |mark: &str| mark.bytes().all(|b| b == b'#') || is_bullet(mark);
     let mend = |line| match str::split_once(line, '\u{A0}') {
         Some((mark, rest)) if !mark.trim().is_empty() && is_mark(mark.trim_start()) => {
             Cow::from(format!("{mark}  {rest}"))

@@ -3,7 +3,7 @@
 use super::blocks::{Block, Line};
 use super::marks::{self, Marked};
 use super::piece::{Piece, split_bullet, statements, unnumbered};
-use super::repeats::Said;
+use super::repeats::{Said, repeats};
 use super::roles::{self, Roles};
 use super::sections::{BOLD_LEVEL, Section};
 use super::wording::{self, Field};
@@ -69,9 +69,7 @@ impl<'a> Lifter<'a> {
             .filter(|found| Some(found.kind) == role.kind())
             .map(|found| Said::new(&found.piece))
             .collect();
-        for (line, entry) in
-            entries.iter().filter(|(_, entry)| !said.iter().any(|said| said.repeats(entry)))
-        {
+        for (line, entry) in entries.iter().filter(|(_, entry)| !repeats(entry, &said)) {
             self.attachable = false;
             let line =
                 Line { number: *line, text: text::clean::one_line(entry), ..Line::default() };

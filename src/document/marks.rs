@@ -189,18 +189,12 @@ impl Marked {
     pub fn normalised(&self) -> String {
         let text = before_finished(&self.text).unwrap_or(&self.text);
         let text = progress(text).map_or(text, |(task, _)| task);
-        let mut in_target = false;
-        let kept = text.chars().filter(|&c| {
-            let skip = in_target || c == TARGET.0;
-            in_target = skip && c != TARGET.1;
-            !skip && !matches!(c, '`' | '*')
-        });
-        let lower = match text.contains(TARGET.0) {
-            true => kept.collect::<String>().to_lowercase(),
-            false => {
-                text.split('`').flat_map(|part| part.split('*')).collect::<String>().to_lowercase()
-            }
-        };
+        let mut parts = text.split(TARGET.0);
+        let before_links = parts.next();
+        let after_links = parts.filter_map(|part| Some(part.split_once(TARGET.1)?.1));
+        let kept = before_links.into_iter().chain(after_links);
+        let bare = kept.flat_map(|part| part.split('`')).flat_map(|part| part.split('*'));
+        let lower = bare.collect::<String>().to_lowercase();
         let words = text::clean::one_line(&lower);
         words.trim_end_matches(['.', '。', ':', '：', ';', '；', ' ']).to_owned()
     }

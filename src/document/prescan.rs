@@ -25,12 +25,14 @@ fn fence_of(line: &str) -> Option<(&str, &str)> {
     (fence.len() >= 3 && !info.contains(mark)).then_some((fence, info.trim()))
 }
 
+/// Whether `word` opens an entry of a list.
+pub fn is_bullet(word: &str) -> bool {
+    matches!(word, "-" | "*" | "+")
+        || word.strip_suffix(['.', ')']).is_some_and(|n| n.parse::<u32>().is_ok())
+}
+
 fn nesting(line: &str) -> usize {
-    let is_marker = |word: &&str| {
-        matches!(*word, "-" | "*" | "+")
-            || word.strip_suffix(['.', ')']).is_some_and(|n| n.parse::<u32>().is_ok())
-            || word.bytes().all(|b| b == b'>')
-    };
+    let is_marker = |word: &&str| is_bullet(word) || word.bytes().all(|b| b == b'>');
     line.split_ascii_whitespace()
         .take_while(is_marker)
         .map(|word| if word.starts_with('>') { word.len() } else { 1 })
