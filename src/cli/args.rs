@@ -165,7 +165,7 @@ pub enum Command {
         #[arg(long)]
         stale: bool,
     },
-    /// Undo the closing or dropping of items
+    /// Undo the closing or dropping of items, or open a step that was read as a note
     #[command(after_help = "Example:\n  handoff reopen k7f3a4qd")]
     Reopen(Ids),
     /// Keep items in every brief until they are dropped

@@ -17,6 +17,8 @@ use crate::text::{self, clip};
 pub struct Found {
     pub piece: Piece,
     pub kind: ItemKind,
+    /// The kind of work that its heading names, if it is not that.
+    pub listed_as: Option<ItemKind>,
     /// The sub-heading or lead-in without which a short bullet would be a fragment.
     pub topic: String,
 }
@@ -371,6 +373,7 @@ impl<'a> Lifter<'a> {
         self.found.push(Found {
             piece,
             kind,
+            listed_as: role.kind().filter(|listed| listed.is_work() && !kind.is_work()),
             topic: if is_fragment { scope.topic.clone() } else { String::new() },
         });
         self.attachable = true;

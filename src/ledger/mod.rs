@@ -3,6 +3,7 @@
 //! Closures form a set, and a reopening names the closures that it cancels. So the result does not
 //! depend on the order in which branches were merged, or on any file's number or place.
 
+pub mod confirm;
 pub mod order;
 pub mod record;
 pub mod refs;
@@ -163,15 +164,15 @@ impl<'a> Ledger<'a> {
         let (closures, pins) = closures_and_pins(shelf);
         let total = shelf.files().map(|file| file.doc.items.len()).sum();
         let mut entries: Vec<Entry> = Vec::with_capacity(total);
-        let keys = shelf.files().flat_map(|file| &file.doc.items).map(|item| item.twin_key);
+        let keys = shelf.files().flat_map(|file| &file.doc.items).map(|item| item.twin_key());
         let (sieve, mut twins) =
             (sieve::Sieve::new(keys, total), FxHashMap::<u64, Twins>::default());
         let mut later_reports = 0;
         for (age, source) in (0..).zip(newest_first(shelf)) {
             for item in &source.doc.items {
                 let mut alone = Twins::default();
-                let group = if sieve.may_repeat(item.twin_key) {
-                    twins.entry(item.twin_key).or_default()
+                let group = if sieve.may_repeat(item.twin_key()) {
+                    twins.entry(item.twin_key()).or_default()
                 } else {
                     &mut alone
                 };
@@ -259,8 +260,8 @@ impl<'a> Ledger<'a> {
 
     /// The later items with the same text as `entry`, and `entry` itself.
     pub fn twins_since(&self, entry: &Entry) -> impl Iterator<Item = &Entry<'a>> {
-        let (key, age) = (entry.item.twin_key, entry.age);
-        self.entries.iter().filter(move |other| other.item.twin_key == key && other.age <= age)
+        let (key, age) = (entry.item.twin_key(), entry.age);
+        self.entries.iter().filter(move |other| other.item.twin_key() == key && other.age <= age)
     }
 
     /// The items that are closed, and that one of the files with these ids closed.

@@ -48,17 +48,17 @@ impl Digest<'_> {
             .iter()
             .filter(|entry| position.contains_key(entry.source.path.as_str()));
         let mut entries: Vec<&Entry> =
-            own.filter(|entry| seen.insert(entry.item.twin_key)).collect();
+            own.filter(|entry| seen.insert(entry.item.twin_key())).collect();
         entries.sort_by_key(|entry| position.get(entry.source.path.as_str()));
         let closers: FxHashSet<&str> =
             self.sources.iter().chain(self.records).map(|file| file.doc.id.as_str()).collect();
         let settled = self
             .ledger
             .closed_by(&closers)
-            .filter(|entry| !entry.source.is_active() && seen.insert(entry.item.twin_key));
+            .filter(|entry| !entry.source.is_active() && seen.insert(entry.item.twin_key()));
         entries.extend(settled);
         let mut earlier = self.ledger.open(None);
-        earlier.retain(|entry| !entry.source.is_active() && !seen.contains(&entry.item.twin_key));
+        earlier.retain(|entry| !entry.source.is_active() && !seen.contains(&entry.item.twin_key()));
         let mut bodies = <[String; 2]>::default();
         for (length, changes) in CUTS {
             let values = self.values(&entries, &earlier, length, changes);

@@ -94,8 +94,10 @@ impl fmt::Display for ItemId {
 pub struct Item {
     pub id: ItemId,
     /// Equal for items with the same text.
-    pub twin_key: u64,
+    pub text_key: u64,
     pub kind: ItemKind,
+    /// The kind of work that its heading names, where its wording made it a note instead.
+    pub listed_as: Option<ItemKind>,
     pub line: u32,
     /// On one line, children included, secrets masked.
     pub text: Box<str>,
@@ -122,6 +124,19 @@ pub enum Tick {
 }
 
 impl Item {
+    /// Equal for twins: items whose kind and text agree. A ticked line under Done is a twin of the
+    /// step that it repeats, so that it closes it.
+    pub fn twin_key(&self) -> u64 {
+        let ticked_off = self.kind == ItemKind::Done && self.tick == Some(Tick::Checked);
+        let family = if self.kind.is_work() || ticked_off { ItemKind::Next } else { self.kind };
+        self.text_key.wrapping_add(family as u64)
+    }
+
+    /// The kind of work that it is, or becomes once someone treats it as work.
+    pub fn work_kind(&self) -> Option<ItemKind> {
+        self.kind.is_work().then_some(self.kind).or(self.listed_as)
+    }
+
     /// The whole text, with the solution.
     pub fn full(&self) -> String {
         self.short(usize::MAX / 4)

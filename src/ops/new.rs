@@ -132,7 +132,7 @@ pub fn run(ws: &Workspace, request: &Request) -> Result<Created> {
 /// The ids of the work that `ids` name.
 fn closing(ledger: &Ledger, ids: &[String]) -> Result<Vec<String>> {
     let whole = |id: &String| match ledger.find(id)?.item {
-        item if item.kind.is_work() => Ok(item.id.to_string()),
+        item if item.work_kind().is_some() => Ok(item.id.to_string()),
         item => Code::Invalid.fail(format!(
             "{} is a {}, not work to close; `handoff drop` retires it",
             item.id, item.kind
@@ -288,7 +288,7 @@ fn review(ws: &Workspace, shelf: &Shelf, ledger: &Ledger, handoff: &Handoff, fil
     }
     let settled = |entry: &Entry| {
         doc.marks.iter().any(|mark| entry.item.id.as_str().starts_with(&mark.id))
-            || doc.items.iter().any(|item| item.twin_key == entry.item.twin_key)
+            || doc.items.iter().any(|item| item.twin_key() == entry.item.twin_key())
     };
     let open: Vec<&Entry> =
         ledger.open(shelf.latest()).into_iter().filter(|entry| !settled(entry)).collect();

@@ -40,7 +40,7 @@ pub struct Recorded {
 fn after(action: Action, entry: &Entry) -> Result<Option<ItemView>> {
     let (item, view) = (entry.item, ItemView::from(entry));
     let state = match (action, entry.state) {
-        (Action::Done, _) if !item.kind.is_work() => {
+        (Action::Done, _) if item.work_kind().is_none() => {
             return Code::Invalid.fail(format!("{} is a {}, not work to finish; if it no longer holds, use `handoff drop {0} --why TEXT`", item.id, item.kind));
         }
         (Action::Pin, State::Done | State::Dropped) => {
@@ -49,6 +49,10 @@ fn after(action: Action, entry: &Entry) -> Result<Option<ItemView>> {
         }
         (Action::Pin, _) => {
             return Ok((!entry.pinned).then_some(ItemView { pinned: true, stale: false, ..view }));
+        }
+        (Action::Done | Action::Reopen, State::Noted) => {
+            let state = if action == Action::Done { State::Done } else { State::Open };
+            return Ok(item.listed_as.map(|kind| ItemView { kind, state, ..view }));
         }
         (Action::Done, State::Open) => State::Done,
         (Action::Drop, State::Open | State::Noted) => State::Dropped,

@@ -192,6 +192,7 @@ pub fn shelf(project: &Project, overlay: &Overlay, load: &Load) -> (Shelf, Vec<S
     }
     ask_git(&mut shelf.handoffs, project);
     crate::ledger::order::arrange(&mut shelf);
+    crate::ledger::confirm::work(&mut shelf);
     listing.warnings.sort();
     (shelf, listing.warnings)
 }

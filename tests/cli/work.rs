@@ -1,6 +1,6 @@
 //! What counts as work to do, and what only stands near it.
 
-use crate::common::{Sandbox, has};
+use crate::common::{Sandbox, has, lacks};
 
 /// Asserts the kind that each line gets as a bullet under `heading`.
 fn kinds_under(heading: &str, lines: &[(&str, &str)]) {
@@ -148,4 +148,31 @@ fn abandoned_work_is_a_dead_end() {
         "## Known Issues\n### Colour switching (abandoned)\n- It left pink edges\n",
     );
     assert_eq!(s.items(""), ["dead-end noted: Colour switching: It left pink edges"]);
+}
+
+#[test]
+fn a_step_that_was_read_as_a_note_can_be_opened_or_finished() {
+    let s = Sandbox::new();
+    let body = "## Next Steps\n- Keep the two schemas in sync\n- Never ship without notes\n\
+                ## Known Issues\n- The warning is harmless\n## Lessons\n- Pools leak\n";
+    s.write("handoffs/1-a.md", body).write("handoffs/2-b.md", body);
+    assert!(s.open().is_empty());
+    has(&s.out(&format!("reopen {}", s.id("schemas"))), &["Reopened"]);
+    s.out(&format!("done {}", s.id("Never ship")));
+    s.out(&format!("new later --closes {}", s.id("harmless")));
+    assert_eq!(s.open(), ["Keep the two schemas in sync"]);
+    has(&s.items("").join("\n"), &["next done: Never ship", "blocker done: The warning"]);
+    lacks(&s.out("resume"), &["Never ship", "harmless"]);
+    has(&s.run(&format!("reopen {}", s.id("Pools"))).ok().err, &["already noted"]);
+    s.run(&format!("done {}", s.id("Pools"))).fails("not work to finish");
+}
+
+#[test]
+fn taking_back_the_drop_of_a_note_does_not_make_it_work() {
+    let s = Sandbox::new();
+    s.write("handoffs/1-a.md", "## Next Steps\n- Never ship without notes\n");
+    let id = s.id("Never");
+    s.out(&format!("drop {id} --why old"));
+    s.out(&format!("reopen {id}"));
+    assert_eq!(s.items(""), ["discovery noted: Never ship without notes"]);
 }
