@@ -5,9 +5,9 @@ use super::marks::{self, Marked};
 use super::piece::{Piece, split_bullet, statements, unnumbered};
 use super::repeats::{Said, repeats};
 use super::roles::{self, Roles};
-use super::sections::{BOLD_LEVEL, Section};
+use super::sections::Section;
 use super::wording::{self, Field};
-use super::{intent, scope::Scope, units};
+use super::{intent, naming, scope::Scope, units};
 use crate::model::document::Mark;
 use crate::model::item::{ItemKind, Tick};
 use crate::model::role::Role;
@@ -88,19 +88,11 @@ impl<'a> Lifter<'a> {
         if let Some(last) = self.found.last_mut().filter(|_| solves) {
             return units::absorb(&mut last.piece, section, true);
         }
-        // Under a role, a sub-heading that merely contains a key word is a topic.
-        let named = self.roles.of(&heading).filter(|named| {
-            named.mainly
-                || (section.level < BOLD_LEVEL
-                    && outer.role.kind().is_none_or(|kind| {
-                        kind == ItemKind::Reference
-                            || (kind == ItemKind::Done && named.leads && named.role.is_work())
-                    }))
-        });
-        // `### Bug 1: crash` or `### Decision: use X` is one item of the role above.
         let titled = marks::label(&heading).is_some_and(|(_, rest)| !rest.is_empty());
-        let named =
-            named.filter(|named| !(titled && named.role == outer.role)).map(|named| named.role);
+        let named = naming::role(self.roles, section, &heading, outer.role);
+        let implied =
+            !self.is_order && naming::implies_steps(named.unwrap_or(outer.role), section, &heading);
+        let named = if implied { Some(Role::Items(ItemKind::Next)) } else { named };
         let mut scope = match named {
             Some(role) if titled => {
                 Scope::new(role).under(marks::label(&heading).map_or("", |(_, rest)| rest))
@@ -183,10 +175,17 @@ impl<'a> Lifter<'a> {
                             || !piece.head.refs.is_empty()
                             || Field::of(&line.text).is_some()
                             || (leads_in && wording::leads_to_detail(&line.text));
-                        if leads_in
-                            && !marked
-                            && matches!(blocks.get(n + 1), Some(Block::List(_) | Block::Table(_)))
+                        let before_list = !marked
+                            && matches!(blocks.get(n + 1), Some(Block::List(_) | Block::Table(_)));
+                        if let Some(role) = before_list
+                            .then(|| {
+                                naming::of_lead_in(self.roles, &line.text, outer.role)
+                                    .filter(|_| !self.quotes_sources)
+                            })
+                            .flatten()
                         {
+                            scope = Scope::new(role);
+                        } else if leads_in && before_list {
                             scope = outer.under(&line.plain());
                         } else if leads_in && !marked && n + 1 == blocks.len() {
                             // It introduces the sub-sections that follow.

@@ -2,6 +2,7 @@
 
 pub mod answers;
 mod blocks;
+mod cues;
 pub mod encoding;
 pub mod front;
 pub mod hazards;
@@ -12,6 +13,7 @@ mod lift;
 pub mod links;
 mod marks;
 mod meta;
+mod naming;
 pub mod outline;
 mod piece;
 mod prescan;
@@ -23,6 +25,7 @@ mod sections;
 pub mod settings;
 pub mod template;
 mod units;
+
 mod wording;
 pub mod yaml;
 

@@ -20,6 +20,8 @@ struct Rule {
 enum Place {
     Anywhere,
     First,
+    /// First or last.
+    Edge,
     Alone,
 }
 
@@ -100,6 +102,8 @@ impl Roles {
                 let (place, phrase) = match phrase.split_at_checked(1) {
                     Some(("=", rest)) => (Place::Alone, rest),
                     Some(("^", rest)) => (Place::First, rest),
+
+                    Some(("~", rest)) => (Place::Edge, rest),
                     _ => (Place::Anywhere, phrase),
                 };
                 roles.add(phrase, Rule { role: *role, rank, place });
@@ -141,7 +145,14 @@ impl Roles {
             let longest = (1..=self.longest.min(tokens.len() - at)).rev();
             let hit = longest.into_iter().find_map(|n| {
                 let rule = *self.spaced.get(&key[tokens[at].0..tokens[at + n - 1].1])?;
-                (rule.place != Place::First || telling(&tokens[..at]) == 0).then_some((n, rule))
+                let (first, last) = (telling(&tokens[..at]) == 0, at + n == tokens.len());
+                let place = match rule.place {
+                    Place::First | Place::Edge if first => Place::First,
+                    Place::Edge if last => Place::Edge,
+                    Place::First | Place::Edge => return None,
+                    place => place,
+                };
+                Some((n, Rule { place, ..rule }))
             });
             if let Some((n, rule)) = hit {
                 tokens[at..at + n].iter_mut().for_each(|token| token.2 = true);
@@ -211,7 +222,10 @@ impl Roles {
                     rules.iter().any(|rule| rule.role == Role::Notes && rule.place == Place::Alone);
                 match beside.or(notes.then_some(ItemKind::Discovery)) {
                     Some(other) => Role::Mixed(work, other),
-                    None if has(Role::State) || has(Role::Items(ItemKind::Discovery)) => {
+                    None if has(Role::State)
+                        || has(Role::Items(ItemKind::Discovery))
+                        || text::mentions(&text::words(head), "concern|concerns") =>
+                    {
                         Role::WithRisks(work)
                     }
                     None => best.role,
@@ -219,6 +233,7 @@ impl Roles {
             }
             role => role,
         };
+        let role = if best.rank == 0 { role } else { intent::role_of_heading(role, heading) };
         Some(Named { role, mainly, leads: best.place == Place::First })
     }
 
@@ -239,7 +254,7 @@ mod tests {
         for (role, phrase) in
             TABLE.iter().flat_map(|(role, row)| row.split('|').map(move |phrase| (role, phrase)))
         {
-            let bare = phrase.trim_start_matches(['=', '^']);
+            let bare = phrase.trim_start_matches(['=', '^', '~']);
             let meaning = (*role, &phrase[..phrase.len() - bare.len()]);
             assert!(
                 seen.insert(key(bare), meaning).is_none_or(|other| other == meaning),

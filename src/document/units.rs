@@ -77,7 +77,12 @@ pub fn stands_alone(role: Role, section: &Section) -> bool {
         || (listed
             && matches!(
                 role.kind(),
-                Some(ItemKind::Decision | ItemKind::Discovery | ItemKind::DeadEnd)
+                Some(
+                    ItemKind::Decision
+                        | ItemKind::Discovery
+                        | ItemKind::Problem
+                        | ItemKind::DeadEnd
+                )
             ))
 }
 

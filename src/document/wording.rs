@@ -1,7 +1,7 @@
 //! What a line's words say about it: that it is empty talk, or a field of a larger item.
 
 use super::{intent, marks::label};
-use crate::text::{self, is_one_of, mentions, opens_with};
+use crate::text::{self, is_one_of, mentions, opens_with, phrases::Phrases};
 
 /// Whether `text` is a template's blank, such as `[Description]` or `Owner: {{ name }}`.
 pub fn is_placeholder(text: &str) -> bool {
@@ -18,36 +18,20 @@ pub fn is_placeholder(text: &str) -> bool {
         || !text.contains(char::is_alphanumeric)
 }
 
-/// The first words, in Latin script, of the phrases that [`says_nothing`] looks for.
-const EMPTY_OPENINGS: [&str; 27] = [
-    "none",
-    "n",
-    "na",
-    "nil",
-    "nothing",
-    "not",
-    "no",
-    "there",
-    "currently",
-    "plan",
-    "total",
-    "impact",
-    "tbd",
-    "tba",
-    "todo",
-    "commit",
-    "keine",
-    "keiner",
-    "nichts",
-    "ninguno",
-    "ninguna",
-    "nenhum",
-    "nenhuma",
-    "aucun",
-    "aucune",
-    "sin",
-    "sem",
-];
+/// Clauses that say nothing.
+static BARE: Phrases = Phrases::new(
+    "none|n a|na|nil|nothing|not applicable|keine|keiner|nichts|ninguno|ninguna|nenhum|nenhuma|aucun|aucune|нет|无|暂无|没有|无 blocker|なし|特になし|없음",
+);
+/// Openings that say nothing, however their clause goes on.
+static HEDGED: Phrases = Phrases::new(
+    "nothing started|nothing else|nothing left|nothing is in flight|nothing yet|nothing new|nothing to|nothing blocking|nothing pending|nothing outstanding|\
+    nothing is blocking|nothing notable|nothing failed|plan executed|plan was executed|无阻塞|暂无阻塞|无已知|无新增风险|无额外|当前没有新的|没有新的|当前工作区干净",
+);
+static DENIALS: Phrases =
+    Phrases::new("no|there are no|there is no|there were no|currently no|keine|sin|sem");
+/// A phase summary's tally of its deviations.
+static TALLIES: Phrases = Phrases::new("total deviations|impact on plan");
+static BLANKS: Phrases = Phrases::new("no|tbd|tba|todo|commit|commit pending");
 
 /// Whether `text` only says that there is nothing to say.
 pub fn says_nothing(text: &str) -> bool {
@@ -58,28 +42,24 @@ pub fn says_nothing(text: &str) -> bool {
     let word = text
         .split(|c: char| !c.is_alphanumeric())
         .find(|word| !word.is_empty())
-        .unwrap_or_default();
-    if word.is_ascii() && !EMPTY_OPENINGS.iter().any(|opening| word.eq_ignore_ascii_case(opening)) {
+        .unwrap_or_default()
+        .to_ascii_lowercase();
+    let lists = [&BARE, &HEDGED, &DENIALS, &TALLIES, &BLANKS];
+    if word.is_ascii() && !lists.iter().any(|list| list.may_open(&word)) {
         return false;
     }
     let (first, rest) = first_clause(text);
     let opening = text::words(first);
-    let bare = "none|n a|na|nil|nothing|not applicable|keine|keiner|nichts|ninguno|ninguna|nenhum|nenhuma|aucun|aucune|нет|无|暂无|没有|なし|特になし|없음";
-    let hedged = "nothing started|nothing else|nothing left|nothing is in flight|nothing yet|nothing new|nothing to|nothing blocking|nothing pending|nothing outstanding|\
-        nothing is blocking|nothing notable|nothing failed|plan executed|plan was executed|无阻塞|暂无阻塞|无已知|无新增风险|无额外|当前没有新的|没有新的|当前工作区干净";
     let troubles = "blocker|blockers|blocking|issue|issues|concern|concerns|deviation|deviations|problem|problems|questions|dead ends|decisions|next steps|\
         pending work|remaining work|further work|work required|work needed|further action|action items|action required|action needed|follow up|follow ups|open items|deferred|actively queued|\
         probleme|fragen|schulden|debt|abweichungen|bloqueos|bloqueios";
-    let denies = opens_with(
-        &opening,
-        "no|there are no|there is no|there were no|currently no|keine|sin|sem",
-    ) && mentions(&opening, troubles)
+    let denies = DENIALS.open(&opening)
+        && mentions(&opening, troubles)
         && first.split_whitespace().count() <= 14;
-    // A phase summary's tally of its deviations.
-    if opens_with(&opening, "total deviations|impact on plan") {
+    if TALLIES.open(&opening) {
         return true;
     }
-    if is_one_of(&opening, "no|tbd|tba|todo|commit|commit pending") {
+    if BLANKS.include(&opening) {
         return is_one_of(&text::words(rest), "|pending");
     }
     let goes_on = || {
@@ -92,8 +72,11 @@ pub fn says_nothing(text: &str) -> bool {
             || intent::is_order(&rest)
     };
     let none = opens_with(&opening, "none") && !opens_with(&opening, "none of");
-    (none || is_one_of(&opening, bare) || opens_with(&opening, hedged) || denies)
-        && !mentions(&text::words(text), "but|however|except|though|although|aber|但")
+    (none || BARE.include(&opening) || HEDGED.open(&opening) || denies)
+        && !mentions(
+            &text::words(text).replace("but no ", ""),
+            "but|however|except|though|although|aber|但",
+        )
         && !goes_on()
 }
 

@@ -10,6 +10,8 @@ pub enum Role {
     Deferred,
     /// Work (the first kind) shares the heading with something else (the second).
     Mixed(ItemKind, ItemKind),
+    /// Listed as work (the first kind), but the heading says that it is something else (the second).
+    Aside(ItemKind, ItemKind),
     /// Work of this kind shares the heading with risks or the state of things.
     WithRisks(ItemKind),
     /// What comes next, among statements of what is ready.
@@ -40,7 +42,10 @@ impl Role {
     /// The kind of the items under it, before their wording is weighed.
     pub fn kind(self) -> Option<ItemKind> {
         match self {
-            Self::Items(kind) | Self::Mixed(kind, _) | Self::WithRisks(kind) => Some(kind),
+            Self::Items(kind)
+            | Self::Mixed(kind, _)
+            | Self::Aside(kind, _)
+            | Self::WithRisks(kind) => Some(kind),
             Self::Deferred | Self::Readiness => Some(ItemKind::Next),
             _ => None,
         }

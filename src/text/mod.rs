@@ -5,6 +5,7 @@ pub mod clip;
 pub mod dates;
 pub mod hash;
 pub mod paths;
+pub mod phrases;
 pub mod rank;
 pub mod secrets;
 pub mod slug;

@@ -176,3 +176,102 @@ fn taking_back_the_drop_of_a_note_does_not_make_it_work() {
     s.out(&format!("reopen {id}"));
     assert_eq!(s.items(""), ["discovery noted: Never ship without notes"]);
 }
+
+#[test]
+fn a_passing_word_of_need_does_not_open_a_report() {
+    kinds_under(
+        "Next Phase Readiness",
+        &[
+            ("done", "The feed now provides the totals required by the dashboard"),
+            ("done", "The footer is still shown on every page"),
+            ("done", "The client is ready to be called from the installer"),
+            ("done", "Ready for the remaining report plans"),
+            ("next", "The schema is in place but has not been migrated"),
+            ("next", "The old adapters can be removed in the next plan"),
+            ("next", "Cannot publish until the key arrives"),
+        ],
+    );
+}
+
+#[test]
+fn a_line_that_makes_light_of_itself_is_open_only_if_it_also_asks() {
+    kinds_under(
+        "Known Issues",
+        &[
+            ("discovery", "`next-env.d.ts` shows as changed: harmless"),
+            ("discovery", "The pool warns once at start. No action needed."),
+            ("blocker", "The leak is harmless today, but grows with each tenant"),
+            ("blocker", "A known limitation of the driver; replace it before launch"),
+            ("decision", "Offline use is out of scope"),
+            ("blocker", "The dump was not read, by design; an audit has to be booked"),
+            ("done", "Lost drafts — FIXED in the sync worker"),
+            ("blocker", "Lost drafts — FIXED on Linux, but not on Windows"),
+        ],
+    );
+}
+
+#[test]
+fn details_and_routines_among_steps_are_references() {
+    kinds_under(
+        "Next Steps",
+        &[
+            ("reference", "Read `AGENTS.md` and this handoff"),
+            ("next", "Read the pricing proposal and confirm the tiers"),
+            ("next", "Review and commit this handoff"),
+            ("reference", "Pass criteria: one redirect and one new row"),
+            ("next", "Target: finish the import by Friday"),
+            ("reference", "Wait for new instructions"),
+        ],
+    );
+    kinds_under(
+        "Next Session Startup",
+        &[("reference", "Run `./init.sh`"), ("next", "Continue with the refund form")],
+    );
+    let body = "## Next Steps\n1. Run the import\n\nExpected output:\n- Forty rows\n";
+    assert_eq!(open_in(body), ["Run the import"]);
+}
+
+#[test]
+fn a_heading_can_take_its_work_back() {
+    kinds_under("Future Enhancements (Out of Scope)", &[("decision", "Several accounts")]);
+    kinds_under("Deferred / out of scope", &[("next", "Several accounts")]);
+    assert_eq!(open_in("## Future work (out of scope)\n- [ ] Themes\n"), ["Themes"]);
+}
+
+#[test]
+fn a_key_word_may_open_or_end_a_heading() {
+    for heading in
+        ["Pending one-time setup", "What to look at next", "What is incomplete", "후속 기능"]
+    {
+        kinds_under(heading, &[("next", "The label set")]);
+    }
+    kinds_under("Issues to Fix", &[("blocker", "The chart is empty")]);
+    kinds_under("Approaches Tried", &[("dead-end", "Polling the socket")]);
+    kinds_under("Things that are easy to get wrong", &[("discovery", "The tool runs as root")]);
+    kinds_under("Files to read next", &[("reference", "`src/pool.rs`")]);
+}
+
+#[test]
+fn steps_under_another_name_need_a_hint_and_orders() {
+    let orders = "1. Rotate the key\n2. Copy the icons\n3. A last look\n";
+    assert_eq!(open_in(&format!("# A\n## Before going live\n{orders}")).len(), 3);
+    for heading in ["Local set-up", "How to resume", "Plan (completed)"] {
+        assert!(open_in(&format!("# A\n## {heading}\n{orders}")).is_empty(), "{heading}");
+    }
+    assert!(open_in("# A\n## Plan\n- The key is rotated\n- The icons are copied\n").is_empty());
+}
+
+#[test]
+fn a_plain_line_can_head_a_list() {
+    let body = "Shop notes\n\nRun commands\n- `make dev`\n\nNext steps\n- Seed the demo\n\n\
+                Work left over for the mobile team:\n- Deep links\n\nStack\n- Svelte\n";
+    assert_eq!(open_in(body), ["Seed the demo", "Deep links"]);
+}
+
+#[test]
+fn tasks_among_steps_are_steps() {
+    let body = "# A\n## Next Steps\n### Task 1: Restore the scores\n- Run the recovery script on the production database tonight, after the backup\n\
+                ## Remaining Work\nTasks:\n1. Find the corrupted strings\n";
+    let open = open_in(body).join("\n");
+    has(&open, &["Run the recovery script", "Find the corrupted strings"]);
+}
