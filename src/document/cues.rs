@@ -64,6 +64,11 @@ pub static FINISHED: Phrases = Phrases::new(
     fixed and shipped|is implemented|is stable|ist done|ist fertig|ist erledigt|tests bestanden",
 );
 
+/// Openings of a report. `Fixed` and `updated` need an article, since they may be adjectives.
+pub static REPORTS: Phrases = Phrases::new(
+    "ready for|tried|attempted|investigated|added|implemented|created|wrote|ran|fixed the|fixed a|updated the|removed the|已",
+);
+
 /// Words that open a description of how things are.
 pub static PRESENT: Phrases =
     Phrases::new("currently|at present|for now|only|当前|目前|本次|本日|本轮|这轮");
@@ -97,21 +102,21 @@ pub static ACCEPTED: Phrases = Phrases::new(
 
 /// Words that make light of a fault, unless the line goes on to ask for something.
 pub static HARMLESS: Phrases = Phrases::new(
-    "known limitation|is acceptable|harmless|benign|expected behavior|expected behaviour|correct behavior|correct behaviour|this is expected|which is expected|which is correct|\
+    "known limitation|is acceptable|consciously accepted|knowingly accepted|no longer needed|既知の制限|harmless|benign|expected behavior|expected behaviour|correct behavior|correct behaviour|this is expected|which is expected|which is correct|\
     is intentional|is deliberate|user choice|users choice|as intended|left as is|ok to leave|fine to leave|safe to ignore|can be ignored|for awareness|\
     no action|not an issue|not a problem|no impact|gracefully degrades|degrades gracefully|harmlos|inofensivo|无害|不影响|問題ない",
 );
 
 /// Openings of prohibitions and standing advice.
 pub static STANDING: Phrases = Phrases::new(
-    "do not|dont|never|always|no additional|beware|mind the|note that|fyi|treat|whenever|every time|each time|before each|before every|after each|after every|\
+    "do not|dont|never|always|no additional|beware|mind the|note that|fyi|treat|for future|whenever|every time|each time|before each|before every|after each|after every|\
     regelmäßig|regelmäßige|nunca|不要|禁止|切勿|每次|每轮",
 );
 
 /// Labels and lead-ins for what only explains a step.
 pub static DETAILS: Phrases = Phrases::new(
     "why|expected|rationale|reference|references|target|pass criteria|passing criteria|\
-    what counts as|what must not|done when|benefits|pros|cons|how it works|current behavior|current behaviour|current state|estimated",
+    what counts as|what must not|done when|benefits|pros|cons|how it works|current behavior|current behaviour|current state|current environment|current position|estimated",
 );
 
 /// Openings that read as orders, but only say how to go on.

@@ -32,8 +32,8 @@ pub const TABLE: &[(Role, &str)] = &[
         unfinished|incomplete work|incomplete task|=incomplete|outstanding work|outstanding task|outstanding item|^outstanding|open item|open task|open work|\
         open thread|loose end|follow up|followup|backlog|upcoming|planned work|carried over|carry over|carryover|carry forward|carried forward|\
         what need to be done|what need to happen|need doing|\
-        first step|first thing to do|pick up here|left to|still need|need work|need implementation|need real|need attention|not addressed|not dealt with|not built|\
-        not tested|not verified|not been tested|not been verified|not yet tested|not yet verified|not proven|unverified|untested|is incomplete|stubbed|\
+        first step|first thing to do|pick up here|left to|still need|need work|need implementation|need real|need attention|not addressed|not dealt with|not built|not yet built|=queued|cleanup needed|\
+        not tested|not verified|not been tested|not been verified|not yet tested|not yet verified|not proven|^unverified|^untested|is incomplete|stubbed|\
         to investigate|to implement|thing to check|thing to verify|=to verify|=to fix|=to build|=to finish next|possible solution|possible fix|possible approach|possible direction|\
         user action|owner action|manual action|manual step remaining|for you to|user need to|you need to|open loop|open end|open pull request|open pr|open point|\
         recommended action|recommended fix|priority recommendation|~recommendation|\
@@ -80,7 +80,7 @@ pub const TABLE: &[(Role, &str)] = &[
         "discoveries|=discovery|discovered|lesson|learning|learned|learnt|gotcha|pitfall|caveat|what worked|worked well|went well|insight|finding|\
         takeaway|=observation|pattern discovered|pattern established|established pattern|known limitation|known limit|=limitation|=risk|watch out|what to watch|thing to know|easy to get wrong|easy to break|invariant|edge case found|what we know|what could improve|hard won|landmine|surprise|good to know|worth knowing|quirk|sharp edge|footgun|aprendida|aprendido|=trap|\
         erkenntnis|erkenntnisse|fallstricke|stolperfallen|gelernt|einschränkungen|=risiken|lecciones|aprendizaje|aprendizado|lições|descoberta|hallazgo|leçon|\
-        уроки|выводы|学び|教訓|気づき|注意点|発見|经验|教训|踩坑|=发现|关键发现|注意事项|风险|교훈|주의사항|배운 점|须知",
+        уроки|выводы|学び|教訓|気づき|注意点|発見|经验|教训|踩坑|=发现|关键发现|注意事项|风险|교훈|주의사항|함정|ラーニング|배운 점|须知",
     ),
     (
         Role::Items(Done),
@@ -134,11 +134,11 @@ pub const FILLER: &str = "a|an|and|or|of|for|in|from|to|my|our|this|if|any|key|m
 /// Words of a heading that may as well stand over a record or a routine. They make a section next
 /// steps only if its bullets read as steps.
 pub static HINTS: Phrases = Phrases::new(
-    "next|plan|priority|priorities|p0|p1|p2|p3|resume|continue|continuing|continuation|pick up|start|tomorrow|before|then|later|immediate|immediately|\
+    "next|plan|priority|priorities|p0|p1|p2|p3|pick up|start|tomorrow|before|then|later|immediate|immediately|\
     recommended|suggested|suggestions|proposed|action|actions|task|ideas|improvements|needs|needed|should|to submit|to ship|to complete",
 );
 
 /// Words of a heading over what is done every time, or was done already.
 pub static ROUTINES: Phrases = Phrases::new(
-    "how to|instructions|notes|quick start|startup|start up|every|each|always|rules|commands|workflow|protocol|done|completed|executed|original|previous",
+    "how to|instructions|notes|context|quick start|startup|start up|every|each|always|rules|commands|workflow|protocol|done|completed|executed|original|previous",
 );

@@ -5,8 +5,8 @@
 
 use super::cues::{
     ACCEPTED, AHEAD, DECLINED, DETAILS, FAULTS, FINISHED, HARMLESS, IDLE, LEANING, LEFT,
-    LIST_ORDERS, MAYBE_ORDERS, NEEDS, ORDERS, PRESENT, READY, RISKS, ROUTINE_READING, STANDING,
-    UNPLANNED, WAIVED,
+    LIST_ORDERS, MAYBE_ORDERS, NEEDS, ORDERS, PRESENT, READY, REPORTS, RISKS, ROUTINE_READING,
+    STANDING, UNPLANNED, WAIVED,
 };
 use super::marks;
 use crate::model::item::ItemKind::{self, Decision, Discovery, Done, Reference};
@@ -34,9 +34,9 @@ const ADVICE: &[&[&str]] = &[
 /// Beside these, an aside in the same line does not count.
 const STEPS: &str = "next step|todo|do not forget|dont forget|不要忘";
 
-/// Whether `words` open with an order.
+/// Whether `words` open with an order, rather than with a noun as in `Fix is merged`.
 pub fn is_order(words: &str) -> bool {
-    ORDERS.open(words)
+    ORDERS.open(words) && !words.split(' ').nth(1).is_some_and(|word| is_one_of(word, "is|was|has"))
 }
 
 /// Whether `words` open with a verb that could be an order.
@@ -190,7 +190,7 @@ impl<'a> Wording<'a> {
             && !text.contains([':', '—']);
         let reports = ends_plan
             || self.clauses().take(2).any(|words| FINISHED.are_in(&words))
-            || opens_with(words, "ready for|tried|attempted|investigated|已");
+            || REPORTS.open(words);
         // `Deploy — DONE. Live at …`
         let stamped = text.split_once(" — ").is_some_and(|(_, rest)| {
             let word = rest.split([' ', '.', ',']).next().unwrap_or_default();

@@ -90,8 +90,8 @@ impl<'a> Lifter<'a> {
         }
         let titled = marks::label(&heading).is_some_and(|(_, rest)| !rest.is_empty());
         let named = naming::role(self.roles, section, &heading, outer.role);
-        let implied =
-            !self.is_order && naming::implies_steps(named.unwrap_or(outer.role), section, &heading);
+        let implied = !self.is_order
+            && naming::implies_steps(self.roles, named.unwrap_or(outer.role), section, &heading);
         let named = if implied { Some(Role::Items(ItemKind::Next)) } else { named };
         let mut scope = match named {
             Some(role) if titled => {

@@ -1,11 +1,24 @@
 //! Decides whether a heading or a lead-in starts a role of its own, given the role above it.
 
 use super::blocks::Block;
+use super::cues::READY;
 use super::headings::{HINTS, ROUTINES};
 use super::sections::{BOLD_LEVEL, Section};
 use super::{intent, marks, piece::split_bullet, roles::Roles};
 use crate::model::{item::ItemKind, role::Role};
 use crate::text::{self, clip};
+
+const LONGEST_HEADING: usize = 70;
+
+/// Whether a line that merely contains a key word of `role` may head a list. That is worth a guess
+/// for what a later session would miss, unless the line reports success.
+fn may_head(line: &str, role: Role) -> bool {
+    use ItemKind::{Blocker, DeadEnd, Decision, Discovery, Next};
+    let words = text::words(line);
+    matches!(role.kind(), Some(Next | Blocker | Decision | Discovery | DeadEnd))
+        && clip::weight(line) <= LONGEST_HEADING
+        && (!READY.are_in(&words) || text::mentions(&words, "not"))
+}
 
 /// The role that `heading` names, unless it is only a topic within `outer`.
 pub fn role(roles: &Roles, section: &Section, heading: &str, outer: Role) -> Option<Role> {
@@ -23,40 +36,48 @@ pub fn role(roles: &Roles, section: &Section, heading: &str, outer: Role) -> Opt
         Role::Notes => outer == Role::Items(ItemKind::Discovery) && section.level >= BOLD_LEVEL,
         _ => false,
     };
-    ((named.mainly || (section.level < BOLD_LEVEL && may_turn)) && !is_item && !inherits)
-        .then_some(named.role)
+    // A bold line may be a remark, so it needs a list to head.
+    let is_heading = section.level < BOLD_LEVEL
+        || (outer != Role::Inert
+            && may_head(heading, named.role)
+            && matches!(section.blocks.first(), Some(Block::List(_))));
+    ((named.mainly || (is_heading && may_turn)) && !is_item && !inherits).then_some(named.role)
 }
 
 /// The role that a plain line gives the list after it, in a section that has none.
 pub fn of_lead_in(roles: &Roles, text: &str, outer: Role) -> Option<Role> {
-    if outer.kind().is_some() || outer == Role::Inert || clip::weight(text) > 70 {
+    if outer.kind().is_some() || outer == Role::Inert || clip::weight(text) > LONGEST_HEADING {
         return None;
     }
     let named = roles.of(text).filter(|named| named.role.kind().is_some())?;
     let is_heading = named.mainly && !text.contains([':', '：']);
-    (is_heading || (named.role.is_work() && text.ends_with([':', '：']))).then_some(named.role)
+    (is_heading || (text.ends_with([':', '：']) && may_head(text, named.role)))
+        .then_some(named.role)
 }
 
-/// How many of the top-level bullets in `section` read as steps, and how many there are.
-fn count_steps(section: &Section) -> (usize, usize) {
+/// How many of the bullets that would take the role of `section` read as steps, and how many there are.
+fn count_steps(roles: &Roles, section: &Section) -> (usize, usize) {
     let bullets = section.blocks.iter().flat_map(|block| match block {
         Block::List(bullets) => &bullets[..],
         _ => &[],
     });
     let own = bullets.map(|bullet| (usize::from(intent::is_step(&split_bullet(bullet).0.text)), 1));
-    own.chain(section.children.iter().map(count_steps)).fold((0, 0), |a, b| (a.0 + b.0, a.1 + b.1))
+    let inheriting =
+        section.children.iter().filter(|child| roles.of(&child.heading.text).is_none());
+    own.chain(inheriting.map(|child| count_steps(roles, child)))
+        .fold((0, 0), |a, b| (a.0 + b.0, a.1 + b.1))
 }
 
 /// Whether a section such as `Plan for Monday` lists next steps without naming them. It takes both
 /// a hint in the heading and bullets that give orders: instructions give orders too, and a plan may
 /// be a finished one.
-pub fn implies_steps(role: Role, section: &Section, heading: &str) -> bool {
+pub fn implies_steps(roles: &Roles, role: Role, section: &Section, heading: &str) -> bool {
     if !matches!(role, Role::Plain | Role::Notes | Role::State) {
         return false;
     }
     let words = text::words(heading);
     HINTS.are_in(&words) && !ROUTINES.are_in(&words) && {
-        let (steps, all) = count_steps(section);
+        let (steps, all) = count_steps(roles, section);
         steps >= 2 && steps * 2 >= all
     }
 }
