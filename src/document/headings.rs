@@ -1,8 +1,9 @@
 //! The key words that give a heading its role.
 //!
 //! A phrase matches whole words, singular or plural. One that starts with `=` is too common to
-//! trust inside a longer heading, and must be all that the heading says; one that starts with `^` must open it,
-//! and one with `~` must open or end it. Where a heading holds phrases of several roles, the earlier row wins.
+//! trust inside a longer heading, and must be all that the heading says; one that starts with `^`
+//! must open it, and one with `~` must open or end it. Where a heading holds phrases of several
+//! roles, the earlier row wins.
 
 use crate::model::item::ItemKind::{
     Blocker, DeadEnd, Decision, Deviation, Discovery, Done, Next, Problem, Reference,

@@ -102,7 +102,6 @@ impl Roles {
                 let (place, phrase) = match phrase.split_at_checked(1) {
                     Some(("=", rest)) => (Place::Alone, rest),
                     Some(("^", rest)) => (Place::First, rest),
-
                     Some(("~", rest)) => (Place::Edge, rest),
                     _ => (Place::Anywhere, phrase),
                 };

@@ -286,6 +286,12 @@ fn review(ws: &Workspace, shelf: &Shelf, ledger: &Ledger, handoff: &Handoff, fil
     if doc.kind() == Kind::Session && !doc.items.iter().any(|item| item.kind == ItemKind::Next) {
         ws.warn(format!("{file} has no next step; list what comes next under `## Next Steps`"));
     }
+    for item in doc.items.iter().filter(|item| item.listed_as.is_some()).take(MOST_LISTED) {
+        ws.warn(format!(
+            "{file}:{}: read as `{}`, so it is not open; if it is work, run `handoff reopen {}`",
+            item.line, item.kind, item.id
+        ));
+    }
     let settled = |entry: &Entry| {
         doc.marks.iter().any(|mark| entry.item.id.as_str().starts_with(&mark.id))
             || doc.items.iter().any(|item| item.twin_key() == entry.item.twin_key())

@@ -284,3 +284,12 @@ fn a_guessed_heading_takes_no_reports_with_it() {
                 ## Blockers\nNone - fix is complete and tested.\n";
     assert_eq!(open_in(body), ["Open a pull request", "Merge it", "Streaming: The event viewer"]);
 }
+
+#[test]
+fn new_says_which_steps_it_read_as_notes() {
+    let s = Sandbox::new();
+    let body = "## Summary\nA start.\n## Next Steps\n- Ship it\n- Never ship on Friday\n";
+    let err = s.feed("new a --body-file -", body).ok().err;
+    has(&err, &["read as `discovery`", &format!("handoff reopen {}", s.id("Friday"))]);
+    lacks(&err, &[&s.id("Ship it")]);
+}
