@@ -64,9 +64,10 @@ pub static FINISHED: Phrases = Phrases::new(
     fixed and shipped|is implemented|is stable|ist done|ist fertig|ist erledigt|tests bestanden",
 );
 
-/// Openings of a report. `Fixed` and `updated` need an article, since they may be adjectives.
+/// Openings of a report. Most need an article, since `Fixed header overlaps` is a fault.
 pub static REPORTS: Phrases = Phrases::new(
-    "ready for|tried|attempted|investigated|added|implemented|created|wrote|ran|fixed the|fixed a|updated the|removed the|已",
+    "ready for|tried|attempted|investigated|added the|added a|implemented the|implemented a|created the|created a|\
+    wrote the|ran the|fixed the|fixed a|updated the|removed the|已",
 );
 
 /// Words that open a description of how things are.
