@@ -177,12 +177,10 @@ impl<'a> Lifter<'a> {
                             || (leads_in && wording::leads_to_detail(&line.text));
                         let before_list = !marked
                             && matches!(blocks.get(n + 1), Some(Block::List(_) | Block::Table(_)));
-                        if let Some(role) = before_list
-                            .then(|| {
+                        if before_list
+                            && !self.quotes_sources
+                            && let Some(role) =
                                 naming::of_lead_in(self.roles, &line.text, outer.role)
-                                    .filter(|_| !self.quotes_sources)
-                            })
-                            .flatten()
                         {
                             scope = Scope::new(role);
                         } else if leads_in && before_list {
@@ -369,10 +367,11 @@ impl<'a> Lifter<'a> {
         piece.head.priority = piece.head.priority.or(scope.priority).or(role.priority());
         let is_open = kind.is_work() && piece.head.tick.is_none();
         let is_fragment = clip::weight(&piece.text()) < 70 && own_role.is_none();
+        let is_aside = !kind.is_work() && piece.head.tick.is_none();
         self.found.push(Found {
             piece,
             kind,
-            listed_as: role.kind().filter(|listed| listed.is_work() && !kind.is_work()),
+            listed_as: role.kind().filter(|listed| listed.is_work() && is_aside),
             topic: if is_fragment { scope.topic.clone() } else { String::new() },
         });
         self.attachable = true;
