@@ -91,7 +91,7 @@ pub static DECLINED: Phrases = Phrases::new(
 
 /// Words for work that is not planned. Beside a word for later, it is only put off.
 pub static UNPLANNED: Phrases = Phrases::new(
-    "out of scope|explicitly excluded|explicitly out of|explicitly removed|not currently planned|not planned|wont do|unnecessary|not worth|by design|not part of this|\
+    "out of scope|explicitly excluded|explicitly out of|explicitly removed|not currently planned|not planned|wont do|unnecessary|not worth|by design|\
     fuera de alcance|fora do escopo|範囲外|范围外|범위 밖",
 );
 

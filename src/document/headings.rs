@@ -36,13 +36,13 @@ pub const TABLE: &[(Role, &str)] = &[
         first step|first thing to do|pick up here|left to|still need|need work|need implementation|need real|need attention|not addressed|not dealt with|not built|not yet built|=queued|cleanup needed|\
         not tested|not verified|not been tested|not been verified|not yet tested|not yet verified|not proven|^unverified|^untested|is incomplete|stubbed|\
         to investigate|to implement|thing to check|thing to verify|=to verify|=to fix|=to build|=to finish next|possible solution|possible fix|possible approach|possible direction|\
-        user action|owner action|manual action|manual step remaining|for you to|user need to|you need to|open loop|open end|open pull request|open pr|open point|\
+        user action|owner action|manual action|manual step remaining|for you to|user need to|you need to|worth doing|left for you|what is owed|open loop|open end|open pull request|open pr|open point|\
         recommended action|recommended fix|priority recommendation|~recommendation|\
         priority improvement|=priorities|consolidated priorities|immediate action|immediate priorities|verification required|user setup required|\
         nächste schritte|nächster schritt|naechste schritte|offene aufgaben|offene punkte|ausstehend|ausstehende|in arbeit|zu erledigen|\
         empfehlungen|=prioritäten|próximo paso|próximo passo|proximo paso|proximo passo|siguiente paso|trabajo abierto|por hacer|a fazer|qué falta|o que falta|was fehlt|noch offen|noch zu tun|=offen|nächste session|nächste agent|nächste sitzung|nästa steg|nästa session|volgende stappen|następne kroki|sonraki adımlar|bước tiếp theo|langkah selanjutnya|da fare|reste à faire|pendiente|pendência|pendente|\
-        em andamento|en curso|prochaine étape|à faire|prossimi passi|следующие шаги|что дальше|осталось|=дальше|следующий шаг|не сделано|наступні кроки|\
-        次にやる|次に行う|次にする|没做|未实现|次のステップ|次のアクション|次の作業|残タスク|残作業|今後の|未完了|后续|下一步|待办|待跟进|待完成|未完成|剩余|遗留|进行中|後續|다음 단계|남은 작업|할 일|다음 작업|다음 세션|다음에 할|이어서|향후|후속|진행 중|미완료|미구현|下一个|下一阶段|接下来|接续|未验证|待處理|待处理|待實作|待辦|次回|残課題|残り|未対応|未検証",
+        em andamento|en curso|prochaine étape|à faire|prossimi passi|следующие шаги|что дальше|осталось|=дальше|следующий шаг|не сделано|не доделано|наступні кроки|\
+        次にやる|次に行う|次にする|没做|未实现|次のステップ|次のアクション|次の作業|残タスク|残作業|今後の|未完了|后续|下一步|待办|待跟进|待完成|未完成|剩余|遗留|进行中|後續|다음 단계|남은 작업|할 일|다음 작업|다음 세션|다음에 할|이어서|향후|후속|진행 중|미완료|미구현|下一个|下一阶段|接下来|接续|未验证|還沒做|要做的事|未完事項|剩餘|進行中|待處理|待处理|待實作|待辦|次回|残課題|残り|未対応|未検証",
     ),
     (
         Role::Items(Blocker),
@@ -52,7 +52,7 @@ pub const TABLE: &[(Role, &str)] = &[
         awaiting|whats blocked|whats broken|decision needed|\
         waiting on|waiting for|=concern|impediment|offene fragen|offene probleme|bekannte probleme|bekannte fehler|blockaden|\
         bloqueo|bloqueio|bloqueador|bloqueadores|pregunta abierta|problema conocido|problema conhecido|problème connu|question ouverte|блокеры|открытые вопросы|известные проблемы|открытые моменты|알려진 이슈|알려진 문제|미해결|블로커|\
-        ブロッカー|既知の問題|未解決|阻塞|已知问题|未解决|待确认|开放问题",
+        ブロッカー|既知の問題|未解決|阻塞|已知问题|已知問題|待決策|待决策|未解决|待确认|开放问题",
     ),
     (
         Role::Items(DeadEnd),
@@ -74,14 +74,14 @@ pub const TABLE: &[(Role, &str)] = &[
     (
         Role::Items(Decision),
         "decision|design choice|=choice|rationale for|design rationale|^why we chose|beslut|trade off|tradeoff|=decided|=locked|=agreement|decision resolved|out of scope|entscheidungen|entscheidung|designentscheidungen|\
-        architekturentscheidungen|decisiones|decisión|decisões|decisão|décision|decisioni|решения|決定|判断|决策|决定|取舍|결정",
+        architekturentscheidungen|decisiones|decisión|decisões|decisão|décision|decisioni|решения|決定|判断|决策|決策|决定|取舍|결정",
     ),
     (
         Role::Items(Discovery),
         "discoveries|=discovery|discovered|lesson|learning|learned|learnt|gotcha|pitfall|caveat|what worked|worked well|went well|insight|finding|\
-        takeaway|=observation|pattern discovered|pattern established|established pattern|known limitation|known limit|=limitation|=risk|watch out|what to watch|thing to know|easy to get wrong|easy to break|invariant|edge case found|what we know|what could improve|hard won|landmine|surprise|good to know|worth knowing|quirk|sharp edge|footgun|aprendida|aprendido|=trap|\
+        takeaway|=observation|pattern discovered|pattern established|established pattern|known limitation|known limit|=limitation|=risk|watch out|what to watch|thing to know|easy to get wrong|easy to break|invariant|convention to carry forward|edge case found|what we know|what could improve|hard won|landmine|surprise|good to know|worth knowing|quirk|sharp edge|footgun|aprendida|aprendido|=trap|\
         erkenntnis|erkenntnisse|fallstricke|stolperfallen|gelernt|einschränkungen|=risiken|lecciones|aprendizaje|aprendizado|lições|descoberta|hallazgo|leçon|\
-        уроки|выводы|学び|教訓|気づき|注意点|発見|经验|教训|踩坑|=发现|关键发现|注意事项|风险|교훈|주의사항|함정|ラーニング|배운 점|须知",
+        уроки|выводы|学び|教訓|気づき|注意点|発見|经验|教训|踩坑|踩過的坑|踩过的坑|經驗|注意事項|風險|=发现|关键发现|注意事项|风险|교훈|주의사항|함정|ラーニング|배운 점|须知",
     ),
     (
         Role::Items(Done),

@@ -234,6 +234,7 @@ fn details_and_routines_among_steps_are_references() {
 #[test]
 fn a_heading_can_take_its_work_back() {
     kinds_under("Future Enhancements (Out of Scope)", &[("decision", "Several accounts")]);
+    kinds_under("Deferred", &[("next", "Signing is not part of this release")]);
     kinds_under("Deferred / out of scope", &[("next", "Several accounts")]);
     assert_eq!(open_in("## Future work (out of scope)\n- [ ] Themes\n"), ["Themes"]);
 }
@@ -245,6 +246,8 @@ fn a_key_word_may_open_or_end_a_heading() {
     {
         kinds_under(heading, &[("next", "The label set")]);
     }
+    kinds_under("還沒做完", &[("next", "首頁")]);
+    kinds_under("Conventions to carry forward", &[("discovery", "Three runs per case")]);
     kinds_under("Issues to Fix", &[("blocker", "The chart is empty")]);
     kinds_under("Approaches Tried", &[("dead-end", "Polling the socket")]);
     kinds_under("Things that are easy to get wrong", &[("discovery", "The tool runs as root")]);
