@@ -89,7 +89,7 @@ pub static DECLINED: Phrases = Phrases::new(
     明确拒绝|明确选择|有意不|是有意的",
 );
 
-/// Words for work that is not planned. Beside a word for later, it is only put off.
+/// Words for work that is not planned. Among steps, a line that also asks for something stays work.
 pub static UNPLANNED: Phrases = Phrases::new(
     "out of scope|explicitly excluded|explicitly out of|explicitly removed|not currently planned|not planned|wont do|unnecessary|not worth|by design|\
     fuera de alcance|fora do escopo|範囲外|范围外|범위 밖",

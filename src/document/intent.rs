@@ -54,12 +54,16 @@ pub fn is_step(text: &str) -> bool {
     orders(text) || marks::label(text).is_some_and(|(_, rest)| orders(rest))
 }
 
+fn turns_down(words: &str) -> bool {
+    DECLINED.are_in(words) || UNPLANNED.are_in(words)
+}
+
 /// The role of a heading for work that goes on to take it back, as in `Future work (out of scope)`.
 pub fn role_of_heading(role: Role, heading: &str) -> Role {
-    let Some(work) = role.kind().filter(|kind| kind.is_work()) else { return role };
+    let Some(work) = role.work() else { return role };
     let words = text::words(heading);
     let beside_others = heading.contains(['/', '&']) || mentions(&words, "and|or");
-    if (DECLINED.are_in(&words) || UNPLANNED.are_in(&words)) && !beside_others {
+    if turns_down(&words) && !beside_others {
         Role::Aside(work, Decision)
     } else if mentions(
         &words,
@@ -73,9 +77,9 @@ pub fn role_of_heading(role: Role, heading: &str) -> Role {
 
 /// The role under a sub-heading or lead-in that names none, but may speak for the lines after it.
 pub fn role_under(role: Role, heading: &str) -> Role {
-    let Some(work) = role.kind().filter(|kind| kind.is_work()) else { return role };
+    let Some(work) = role.work() else { return role };
     let words = text::words(heading);
-    if DECLINED.are_in(&words) || UNPLANNED.are_in(&words) {
+    if turns_down(&words) {
         Role::Aside(work, Decision)
     } else if mentions(&words, "abandoned") {
         Role::Items(ItemKind::DeadEnd)

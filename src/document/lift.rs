@@ -88,7 +88,7 @@ impl<'a> Lifter<'a> {
         if let Some(last) = self.found.last_mut().filter(|_| solves) {
             return units::absorb(&mut last.piece, section, true);
         }
-        let titled = marks::label(&heading).is_some_and(|(_, rest)| !rest.is_empty());
+        let titled = marks::labelled(&heading).is_some();
         let named = naming::role(self.roles, section, &heading, outer.role);
         let implied = !self.is_order
             && naming::implies_steps(self.roles, named.unwrap_or(outer.role), section, &heading);
@@ -298,7 +298,7 @@ impl<'a> Lifter<'a> {
 
     /// The role that a line gives itself, as in `Next step: ship it`, and the text after the label.
     fn label_role<'t>(&self, text: &'t str) -> Option<(Role, &'t str)> {
-        let (label, rest) = marks::label(text).filter(|(_, rest)| !rest.is_empty())?;
+        let (label, rest) = marks::labelled(text)?;
         let role = self.roles.of_label(label).filter(|role| {
             role.kind().is_some_and(|kind| !matches!(kind, ItemKind::Done | ItemKind::Reference))
         })?;
@@ -371,7 +371,7 @@ impl<'a> Lifter<'a> {
         self.found.push(Found {
             piece,
             kind,
-            listed_as: role.kind().filter(|listed| listed.is_work() && is_aside),
+            listed_as: role.work().filter(|_| is_aside),
             topic: if is_fragment { scope.topic.clone() } else { String::new() },
         });
         self.attachable = true;

@@ -29,6 +29,11 @@ pub fn label(text: &str) -> Option<(&str, &str)> {
         .then(|| (text[..at].trim_end(), rest.trim_start()))
 }
 
+/// Like [`label`], where something follows the label.
+pub fn labelled(text: &str) -> Option<(&str, &str)> {
+    label(text).filter(|(_, rest)| !rest.is_empty())
+}
+
 /// The priority that `label` names, if that is all it says.
 pub fn priority(label: &str) -> Option<Priority> {
     let words = text::words(label);

@@ -25,7 +25,6 @@ mod sections;
 pub mod settings;
 pub mod template;
 mod units;
-
 mod wording;
 pub mod yaml;
 

@@ -14,10 +14,13 @@ const LONGEST_HEADING: usize = 70;
 /// for what a later session would miss, unless the line reports success.
 fn may_head(line: &str, role: Role) -> bool {
     use ItemKind::{Blocker, DeadEnd, Decision, Discovery, Next};
-    let words = text::words(line);
+    let reports_success = || {
+        let words = text::words(line);
+        READY.are_in(&words) && !text::mentions(&words, "not")
+    };
     matches!(role.kind(), Some(Next | Blocker | Decision | Discovery | DeadEnd))
         && clip::weight(line) <= LONGEST_HEADING
-        && (!READY.are_in(&words) || text::mentions(&words, "not"))
+        && !reports_success()
 }
 
 /// The role that `heading` names, unless it is only a topic within `outer`.
@@ -28,8 +31,7 @@ pub fn role(roles: &Roles, section: &Section, heading: &str, outer: Role) -> Opt
             || (kind == ItemKind::Done && named.leads && named.role.is_work())
     });
     // `### Bug 1: crash` or `### Decision: use X` is one item of the role above.
-    let is_item =
-        named.role == outer && marks::label(heading).is_some_and(|(_, rest)| !rest.is_empty());
+    let is_item = named.role == outer && marks::labelled(heading).is_some();
     let inherits = match named.role {
         // `### Task 2: …` among steps is no summary.
         Role::Summary => outer.is_work() && text::opens_with(&text::words(heading), "task|tasks"),

@@ -51,8 +51,13 @@ impl Role {
         }
     }
 
+    /// The kind of work that it lists, if any.
+    pub fn work(self) -> Option<ItemKind> {
+        self.kind().filter(|kind| kind.is_work())
+    }
+
     pub fn is_work(self) -> bool {
-        self.kind().is_some_and(ItemKind::is_work)
+        self.work().is_some()
     }
 
     pub fn priority(self) -> Option<Priority> {

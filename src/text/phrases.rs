@@ -68,7 +68,7 @@ impl Phrases {
 
     /// Whether `words` is exactly one of them.
     pub fn include(&self, words: &str) -> bool {
-        self.list.split('|').any(|phrase| phrase == words)
+        super::is_one_of(words, self.list)
     }
 
     /// Whether `word` is the first of one of them.
