@@ -99,6 +99,11 @@ fn promises(words: &str) -> bool {
         && !mentions(words, "automatically")
 }
 
+/// Whether `words` hold any word for what is yet to be done, however weak.
+fn hints_at_work(words: &str) -> bool {
+    AHEAD.are_in(words) || LEFT.are_in(words) || LEANING.are_in(words)
+}
+
 fn is_waived(words: &str) -> bool {
     opens_with(words, "all") || WAIVED.are_in(words)
 }
@@ -187,7 +192,7 @@ impl<'a> Wording<'a> {
             || ["已经完成", "已完成", "已全部完成"].iter().any(|done| lead.ends_with(done));
         // What follows `已在` says where it was finished, and an earlier "still" no longer holds.
         let settled = words.split_once("已在").is_some_and(|(_, after)| {
-            mentions(after, "完成|修复") && !AHEAD.are_in(after) && !mentions(after, "但")
+            mentions(after, "完成|修复") && !hints_at_work(after) && !mentions(after, "但")
         });
         let ends_plan = opens_a_plan(words)
             && mentions(words, "complete|completed")
@@ -224,7 +229,7 @@ impl<'a> Wording<'a> {
         routine
             || ((to_file || said.starts_with('见'))
                 && !text.contains(" and ")
-                && !AHEAD.are_in(words))
+                && !hints_at_work(words))
     }
 
     fn is_advice(&self) -> bool {

@@ -65,6 +65,8 @@ fn advice_and_finished_work_among_steps_are_not_open() {
             ("done", "The CSV reader (already implemented)"),
             ("decision", "Team sharing is outside current scope."),
             ("reference", "See `plan.md` for details"),
+            ("next", "See `plan.md`: the import is still blocked"),
+            ("next", "See `later.md` for what is not yet migrated"),
         ],
     );
 }
