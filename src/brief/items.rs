@@ -1,25 +1,32 @@
-//! Turns ledger entries into the parts of a brief.
+//! Turns ledger entries into the lines of a brief.
 
 use super::layout::{Line, Part};
-use crate::ledger::{Entry, Ledger, record};
+use crate::ledger::{Entry, Ledger};
 use crate::model::handoff::Handoff;
 use crate::model::item::{ItemKind, Priority, State};
-
-use crate::text::rank::Query;
+use crate::text::{self, clean, clip, rank::Query, tokens};
 use rayon::prelude::*;
 
-/// How many items of a kind each handoff gives before any gives more.
-const FEW: usize = 3;
-const LONGEST_ITEM: usize = 900;
+/// How many unconfirmed items are shown, if there is room.
+const FEW: usize = 6;
 
-/// Writes lines at a length that suits a budget.
+/// Writes lines that suit a budget and a branch.
 #[derive(Clone, Copy)]
-pub struct Pen {
+pub struct Pen<'a> {
     pub budget: usize,
+    /// Work from any other branch says so.
+    pub branch: Option<&'a str>,
 }
 
-impl Pen {
-    /// How long an item may be.
+/// `text` as a bullet that stays text, with `tail` after its first line.
+pub fn bullet(label: &str, text: &str, tail: &str) -> String {
+    let mut lines = text.split("\n  - ").map(clean::inert);
+    let first = format!("- {label}{}{tail}", lines.next().unwrap_or_default());
+    lines.fold(first, |all, line| format!("{all}\n  - {line}"))
+}
+
+impl Pen<'_> {
+    /// How long a line may be.
     pub fn length(self) -> usize {
         (self.budget / 11).clamp(80, 320)
     }
@@ -29,6 +36,39 @@ impl Pen {
         self.budget / 6
     }
 
+    /// The item's id and where it comes from. A long REF is left to `show`, except on work.
+    fn origin(self, entry: &Entry) -> String {
+        let source = entry.source;
+        let is_work = entry.state == State::Open;
+        let branch = source
+            .doc
+            .meta
+            .branch
+            .as_deref()
+            .filter(|own| is_work && self.branch.is_some_and(|branch| branch != *own));
+        let place = match source.time {
+            _ if source.label.len() <= 5 || (is_work && source.time.is_none()) => {
+                Some(source.label.clone())
+            }
+            Some(time) if is_work => Some(time.day()),
+            _ => None,
+        };
+        let line = source.line_of_work().filter(|_| is_work).map(|line| clip::at_most(line, 40));
+        let facts: Vec<String> = [
+            place,
+            line,
+            branch.map(|branch| format!("from branch {}", clip::at_most(branch, 60))),
+        ]
+        .into_iter()
+        .flatten()
+        .collect();
+        let facts =
+            if facts.is_empty() { String::new() } else { format!(" [{}]", facts.join(", ")) };
+        format!(" (^{}){facts}", entry.item.id)
+    }
+
+    /// Knowledge is never cut, since the end of a sentence may reverse its start. Long work and
+    /// pins are, because they must be named.
     pub fn line(self, entry: &Entry) -> Line {
         let label = match (entry.state, entry.item.kind, entry.item.priority) {
             (State::Open, ItemKind::Blocker, _) => "Blocker: ",
@@ -37,15 +77,20 @@ impl Pen {
             (_, ItemKind::Deviation, _) => "Deviation: ",
             _ => "",
         };
-        let form = |length| {
-            format!(
-                "- {label}{} [{}]",
-                record::reference(&entry.item.short(length), entry.item.id.as_str()),
-                entry.source.label
-            )
+        let (text, origin) = (entry.item.laid_out(), self.origin(entry));
+        let whole = bullet(label, &text, &origin);
+        let most = match (entry.pinned, entry.state) {
+            (true, _) => self.budget / 6,
+            (_, State::Open) => self.length() / 3,
+            _ => usize::MAX,
         };
-        let short = form(self.length());
-        Line { long: short.contains('…').then(|| form(LONGEST_ITEM)), short }
+        if tokens::estimate(&text) <= most {
+            return whole.into();
+        }
+        let (first, list) = text.split_once("\n  - ").unwrap_or((&text, ""));
+        let mut short = clip::at_sentence(first, self.length());
+        short.push_str(if list.is_empty() || short.ends_with('…') { "" } else { " …" });
+        Line { short: bullet(label, &short, &origin), long: Some(whole), group: 0 }
     }
 
     /// `part` with a line for each of `entries`.
@@ -56,27 +101,6 @@ impl Pen {
             ..part.with(entries.iter().take(self.most_lines()).map(|entry| self.line(entry)))
         }
     }
-}
-
-/// The entries of `kinds` that still hold: `lead`'s first, then the newest, a few from each source.
-pub fn spread<'a, 'b>(
-    ledger: &'b Ledger<'a>,
-    kinds: &[ItemKind],
-    lead: Option<&Handoff>,
-) -> Vec<&'b Entry<'a>> {
-    let live: Vec<&Entry> = ledger
-        .entries
-        .iter()
-        .filter(|entry| kinds.contains(&entry.item.kind) && entry.is_live() && !entry.pinned)
-        .collect();
-    let sources = live.chunk_by(|a, b| a.age == b.age);
-    let mut rounds: Vec<(usize, &Entry)> = sources
-        .flat_map(|source| source.iter().enumerate().map(|(n, entry)| (n / FEW, *entry)))
-        .collect();
-    rounds.sort_by_key(|(round, entry)| {
-        (*round, !lead.is_some_and(|lead| std::ptr::eq(lead, entry.source)))
-    });
-    rounds.into_iter().map(|(_, entry)| entry).collect()
 }
 
 /// The position and score of each of `entries` that matches `query`, best first.
@@ -99,79 +123,53 @@ pub fn focused<'a, 'b>(
     (first.into_iter().chain(rest.into_iter().flatten()).collect(), matches.len())
 }
 
-/// A part of the brief that holds knowledge rather than work.
-pub struct Topic {
-    heading: &'static str,
-    pub kinds: &'static [ItemKind],
-    noun: &'static str,
-    weight: usize,
-}
-
-pub const DEAD_ENDS: Topic =
-    Topic { heading: "Dead ends", kinds: &[ItemKind::DeadEnd], noun: "dead end", weight: 10 };
-pub const DECISIONS: Topic = Topic {
-    heading: "Decisions",
-    kinds: &[ItemKind::Decision, ItemKind::Deviation],
-    noun: "decision",
-    weight: 16,
-};
-pub const LESSONS: Topic = Topic {
-    heading: "Lessons",
-    kinds: &[ItemKind::Discovery, ItemKind::Problem],
-    noun: "lesson",
-    weight: 14,
-};
-
-impl Topic {
-    pub fn part(&self) -> Part {
-        let kinds: Vec<&str> = self.kinds.iter().map(|kind| kind.name()).collect();
-        Part::new(
-            self.heading,
-            self.weight,
-            self.noun,
-            format!("handoff items --kind {}", kinds.join(",")),
-        )
-    }
-}
-
 pub fn pinned(pen: Pen, ledger: &Ledger) -> Part {
     let pinned: Vec<&Entry> =
         ledger.entries.iter().filter(|entry| entry.pinned && entry.is_live()).collect();
     pen.fill(Part::new("Pinned", 150, "pinned item", "handoff items --pinned"), &pinned)
 }
 
-/// The open work as three parts: current, blockers from earlier handoffs, and stale steps.
-///
-/// Blockers never go stale, so in an old store they would crowd out every recent step if they
-/// shared a part with them.
-pub fn open(pen: Pen, ledger: &Ledger, lead: Option<&Handoff>, focus: Option<&Query>) -> [Part; 3] {
-    let open: Vec<&Entry> = ledger.open(lead).into_iter().filter(|entry| !entry.pinned).collect();
-    let own = |entry: &Entry| lead.is_some_and(|lead| std::ptr::eq(lead, entry.source));
-    let (stale, live): (Vec<&Entry>, Vec<&Entry>) =
-        open.into_iter().partition(|entry| entry.stale && !own(entry));
-    let stale = focused(stale, focus).0;
-    let (mut current, mut older) = (Vec::new(), Vec::new());
-    let mut earlier_blockers = 0;
-    for entry in live {
-        let is_earlier_blocker = entry.item.kind == ItemKind::Blocker && !own(entry);
-        earlier_blockers += usize::from(is_earlier_blocker);
-        if is_earlier_blocker && earlier_blockers > 2 * FEW {
-            older.push(entry)
-        } else {
-            current.push(entry)
-        }
-    }
-    [
-        pen.fill(Part::new("Open", 45, "open item", "handoff items"), &current),
-        pen.fill(Part::new("Older blockers", 3, "open item", "handoff items"), &older),
-        pen.fill(
-            Part::new(
-                "Stale steps (still open, perhaps finished)",
-                3,
-                "stale step",
-                "handoff items",
-            ),
-            &stale,
-        ),
-    ]
+/// The confirmed work among `open`, that of the leading line first. Other lines of work that have
+/// rested for two weeks are only counted.
+pub fn confirmed(pen: Pen, open: &[&Entry], lead: Option<&Handoff>) -> Part {
+    let is_own = |entry: &&Entry| {
+        entry
+            .source
+            .line_of_work()
+            .is_none_or(|line| lead.and_then(Handoff::line_of_work) == Some(line))
+    };
+    let (own, others): (Vec<&Entry>, Vec<&Entry>) =
+        open.iter().copied().filter(|entry| entry.confirmed).partition(is_own);
+    let is_recent = |entry: &&Entry| {
+        let times = lead.and_then(|lead| lead.time).zip(entry.source.time);
+        times.is_none_or(|(lead, own)| {
+            lead.timestamp().duration_since(own.timestamp()).as_hours() < 14 * 24
+        })
+    };
+    let (mut recent, resting): (Vec<&Entry>, Vec<&Entry>) = others.into_iter().partition(is_recent);
+    recent.sort_by_key(|entry| entry.age);
+    let part = Part { total: resting.len(), ..Part::new("Open", 60, "open item", "handoff items") };
+    pen.fill(part, &[own, recent].concat())
+}
+
+/// The work that nobody has confirmed: its count, and the few newest.
+pub fn unconfirmed(pen: Pen, open: &[&Entry], focus: Option<&Query>) -> [Part; 2] {
+    let entries: Vec<&Entry> = open.iter().copied().filter(|entry| !entry.confirmed).collect();
+    let total = entries.len();
+    let count = (total > 0).then(|| {
+        format!(
+            "{} that later sessions passed over, and may be finished: `handoff items`",
+            text::count(total, "older item")
+        )
+    });
+    let newest = focused(entries, focus).0;
+    let part = |weight, noun| Part::new("Unconfirmed", weight, noun, "handoff items");
+    // Where they are few they are worth naming; where they are many, most are long finished.
+    let weight = if total <= 2 * FEW { 12 } else { 1 };
+    let mut lines = pen.fill(
+        part(weight, "unconfirmed item"),
+        &newest[..total.min(if total <= 2 * FEW { total } else { FEW / 2 })],
+    );
+    lines.total = total;
+    [Part { total: 0, ..part(200, "line").with(count) }, lines]
 }

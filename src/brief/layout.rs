@@ -6,18 +6,29 @@ use serde::Serialize;
 /// Below this, the closing account names each command once.
 const TERSE_BELOW: usize = 700;
 /// How many long lines a part passes over in search of one that fits.
-const MOST_SKIPS: usize = 3;
+const MOST_SKIPS: usize = 5;
 
 /// One line of a part, and a fuller form to use if there is room to spare.
 #[derive(Clone, Debug, Default)]
 pub struct Line {
     pub short: String,
     pub long: Option<String>,
+    /// Which of its part's `groups` it belongs to, if that has any.
+    pub group: usize,
+}
+
+/// Lines of one kind within a part. They compete with the others for room, but are printed and
+/// counted apart.
+#[derive(Clone, Debug)]
+pub struct Group {
+    pub caption: &'static str,
+    /// All of them, as if none were shown.
+    pub all: Omitted,
 }
 
 impl From<String> for Line {
     fn from(short: String) -> Self {
-        Self { short, long: None }
+        Self { short, ..Self::default() }
     }
 }
 
@@ -36,9 +47,16 @@ pub struct Part {
     pub noun: &'static str,
     /// Shows them all.
     pub command: String,
+    pub groups: Vec<Group>,
 }
 
 impl Part {
+    /// What it costs when every line is shown.
+    pub fn cost(&self) -> usize {
+        let lines: usize = self.lines.iter().map(|line| cost(&line.short)).sum();
+        if lines == 0 { 0 } else { lines + tokens::estimate(&self.heading) }
+    }
+
     /// A part under a `##` heading, or with an empty `heading` a continuation of the one before.
     pub fn new(
         heading: &str,
@@ -99,11 +117,23 @@ fn cost(line: &str) -> usize {
 fn omitted(parts: &[Part], progress: &[Progress]) -> Vec<Omitted> {
     let mut all: Vec<Omitted> = Vec::new();
     for (part, progress) in parts.iter().zip(progress) {
-        let count = part.total - progress.taken.len();
-        match all.iter_mut().find(|other| other.what == part.noun && other.command == part.command)
-        {
-            Some(same) => same.count += count,
-            None => all.push(Omitted { what: part.noun, count, command: part.command.clone() }),
+        let own = Omitted {
+            what: part.noun,
+            count: part.total.saturating_sub(progress.taken.len()),
+            command: part.command.clone(),
+        };
+        let groups = part.groups.iter().enumerate().map(|(n, group)| {
+            let shown = progress.taken.iter().filter(|(at, _)| part.lines[*at].group == n).count();
+            Omitted { count: group.all.count.saturating_sub(shown), ..group.all.clone() }
+        });
+        for rest in groups.chain(part.groups.is_empty().then_some(own)) {
+            match all
+                .iter_mut()
+                .find(|other| other.what == rest.what && other.command == rest.command)
+            {
+                Some(same) => same.count += rest.count,
+                None => all.push(rest),
+            }
         }
     }
     all.retain(|omitted| omitted.count > 0);
@@ -146,8 +176,13 @@ fn fill(parts: &[Part], progress: &mut [Progress], room: &mut usize) {
             progress[n].next < parts[n].lines.len() && progress[n].skips <= MOST_SKIPS
         });
         let price = |n: usize| {
-            cost(&parts[n].lines[progress[n].next].short)
-                + if progress[n].taken.is_empty() { tokens::estimate(&parts[n].heading) } else { 0 }
+            let (part, taken) = (&parts[n], &progress[n].taken);
+            let line = &part.lines[progress[n].next];
+            let opens_group = taken.iter().all(|(at, _)| part.lines[*at].group != line.group);
+            let caption = part.groups.get(line.group).filter(|_| opens_group);
+            cost(&line.short)
+                + caption.map_or(0, |group| cost(group.caption))
+                + if taken.is_empty() { tokens::estimate(&part.heading) } else { 0 }
         };
         // Counting a fixed toll lets the weightier parts go first while all are empty.
         let Some(n) =
@@ -208,7 +243,20 @@ pub fn fit(head: &str, parts: &[Part], budget: usize) -> Fitted {
         let form = |&(n, long): &(usize, bool)| {
             part.lines[n].long.as_ref().filter(|_| long).unwrap_or(&part.lines[n].short).clone()
         };
-        let lines: Vec<String> = state.taken.iter().map(form).collect();
+        let lines: Vec<String> = if part.groups.is_empty() {
+            state.taken.iter().map(form).collect()
+        } else {
+            let of_group = |(n, group): (usize, &Group)| {
+                let own: Vec<String> = state
+                    .taken
+                    .iter()
+                    .filter(|(at, _)| part.lines[*at].group == n)
+                    .map(form)
+                    .collect();
+                (!own.is_empty()).then(|| group.caption.to_owned()).into_iter().chain(own)
+            };
+            part.groups.iter().enumerate().flat_map(of_group).collect()
+        };
         // Parts with one heading are one section.
         let heading = part.heading.trim_matches(['\n', '#', ' ', ':']).to_owned();
         let same = fitted.sections.last_mut().filter(|last| last.heading == heading);

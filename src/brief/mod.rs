@@ -1,52 +1,29 @@
 //! The brief that a fresh session starts from.
 
 pub mod items;
+mod latest;
 pub mod layout;
+mod quote;
+pub mod since;
+pub mod standing;
 
 use crate::chain::Tasks;
+use crate::document::Roles;
 use crate::ledger::{Entry, Ledger};
-use crate::model::handoff::{Handoff, Shelf};
-use crate::model::item::ItemKind;
+use crate::model::handoff::{Handoff, Shape, Shelf};
 use crate::plan::{PlanState, view::PlanView};
-use crate::text::{self, clean, clip, dates, rank::Query};
+use crate::text::{self, clean, clip, dates, paths, rank::Query, tokens};
 use items::Pen;
 use jiff::Timestamp;
-use layout::{Fitted, Line, Part};
-use serde::Serialize;
+use latest::{Excerpt, Latest};
+use layout::{Fitted, Part};
+use since::Drift;
+use standing::{Known, Sources, Standing};
 
 const HEAD: &str = "# Project brief\nA record of past work; later items override earlier ones. Close one with `handoff done ID`.\n";
-const LEGEND: &str = "Items end in (^ID) [source]; `handoff show` takes either.\n";
-
-/// How far the repository has moved on since a handoff.
-#[derive(Clone, Debug, Default, Serialize)]
-pub struct Drift {
-    /// `None` when history no longer has the handoff's commit.
-    pub commits: Option<usize>,
-    /// Files that the handoff names and that no longer exist.
-    pub gone: Vec<String>,
-    pub uncommitted: Vec<String>,
-}
-
-impl Drift {
-    pub fn line(&self) -> String {
-        let mut facts = vec![
-            self.commits.map_or("unknown, as its commit is not in this history".to_owned(), |n| {
-                format!("{} since", text::count(n, "commit"))
-            }),
-        ];
-        if !self.gone.is_empty() {
-            facts.push(format!("files it names are gone: {}", text::some_of(&self.gone, 5)));
-        }
-        if !self.uncommitted.is_empty() {
-            facts.push(format!(
-                "{}: {}",
-                text::count(self.uncommitted.len(), "uncommitted change"),
-                text::some_of(&self.uncommitted, 3)
-            ));
-        }
-        clean::one_line(&format!("Drift: {}.", facts.join("; ")))
-    }
-}
+const LEGEND: &str = "Items end in (^ID); `handoff show` takes an ID or a [source].\n";
+const EMPTY: &str =
+    "# Project brief\nThere are no handoffs yet. Write the first with `handoff new \"title\"`.\n";
 
 pub struct Brief<'a> {
     pub shelf: &'a Shelf,
@@ -54,11 +31,24 @@ pub struct Brief<'a> {
     pub lead: Option<&'a Handoff>,
     /// `None` outside git.
     pub drift: Option<&'a Drift>,
-    /// What else is going on, from outside the ledger.
+    pub branch: Option<&'a str>,
+    /// What else is going on, from outside the ledger: a compacted session, tasks and plans.
     pub current: Vec<Part>,
     pub focus: Option<&'a Query>,
+    /// Whether a path from the project's root is there.
+    pub exists: &'a dyn Fn(&str) -> bool,
     pub now: Timestamp,
     pub budget: usize,
+}
+
+/// The files that lead a brief: `lead`, and in a memory bank its companion.
+pub fn leading_files<'a>(shelf: &'a Shelf, lead: &'a Handoff) -> Vec<&'a Handoff> {
+    let is_companion = |file: &&Handoff| {
+        file.shape == Shape::Companion
+            && lead.shape == Shape::Rolling
+            && paths::parent(&file.path) == paths::parent(&lead.path)
+    };
+    [lead].into_iter().chain(shelf.handoffs.iter().filter(is_companion)).collect()
 }
 
 /// `Title [4]: its first sentence`.
@@ -76,9 +66,9 @@ pub fn delegated(shelf: &Shelf, tasks: &Tasks) -> Part {
         .iter()
         .rev()
         .filter(|handoff| tasks.is_pending(handoff) && !handoff.doc.draft && !handoff.is_copy);
-    Part::new("Pending tasks", 25, "pending task", "handoff list").with(
-        pending.map(|task| format!("- {} (`handoff load {}`)", mention(task, 100), task.doc.id)),
-    )
+    Part::new("Open", 25, "pending task", "handoff list").with(pending.map(|task| {
+        format!("- Pending task: {} (`handoff load {}`)", mention(task, 100), task.doc.id)
+    }))
 }
 
 /// The plans that need someone, those that wait for review first.
@@ -86,152 +76,190 @@ pub fn plans(plans: &[PlanView]) -> Part {
     let waiting = [PlanState::AwaitingApproval, PlanState::Approved, PlanState::Planning]
         .into_iter()
         .flat_map(|state| plans.iter().filter(move |plan| plan.state == state));
-    Part::new("Plans", 25, "plan", "handoff plan list").with(waiting.map(|plan| {
-        format!("- {} (`handoff plan show {}`)", clean::inert(&plan.line()), plan.slug)
+    Part::new("Open", 25, "plan", "handoff plan list").with(waiting.map(|plan| {
+        format!("- Plan: {} (`handoff plan show {}`)", clean::inert(&plan.line()), plan.slug)
     }))
 }
 
-impl Brief<'_> {
-    fn pen(&self) -> Pen {
-        Pen { budget: self.budget }
+impl<'a> Brief<'a> {
+    pub fn pen(&self) -> Pen<'a> {
+        Pen {
+            budget: self.budget,
+            branch: self.branch.or(self.lead.and_then(|lead| lead.doc.meta.branch.as_deref())),
+        }
     }
 
-    pub fn fit(&self) -> Fitted {
-        let pen = self.pen();
-        let [open, older_blockers, stale] = items::open(pen, self.ledger, self.lead, self.focus);
-        let mut parts = self.lead.map(|lead| self.latest(lead)).unwrap_or_default();
-        parts.extend(self.current.iter().cloned());
-        parts.extend([
-            self.elsewhere(),
-            self.drafts(),
-            items::pinned(pen, self.ledger),
-            open,
-            older_blockers,
-        ]);
-        for topic in [items::DEAD_ENDS, items::DECISIONS, items::LESSONS] {
-            let (entries, matches) =
-                items::focused(items::spread(self.ledger, topic.kinds, self.lead), self.focus);
-            let part = topic.part();
-            parts.push(pen.fill(
-                Part { weight: part.weight * if matches > 0 { 2 } else { 1 }, ..part },
-                &entries,
-            ));
+    pub fn sources(&self, focus: Option<&'a Query>) -> Sources<'a, 'a> {
+        Sources { shelf: self.shelf, ledger: self.ledger, focus, exists: self.exists }
+    }
+
+    /// `leading` holds each of [`leading_files`] with its masked text, and `due` what the rules ask for.
+    pub fn fit(&self, leading: &[(&Handoff, String)], roles: &Roles, due: &[String]) -> Fitted {
+        let head = match self.shelf.files().any(|file| !file.doc.items.is_empty())
+            || !self.shelf.handoffs.is_empty()
+        {
+            true if self.budget >= 1000 => format!("{HEAD}{LEGEND}"),
+            true => HEAD.to_owned(),
+            false => EMPTY.to_owned(),
+        };
+        let quoted: Vec<(&Handoff, Latest)> = leading
+            .iter()
+            .map(|(file, text)| (*file, Latest::new(quote::all(file, text, self.ledger, roles))))
+            .collect();
+        let standing = self
+            .sources(self.focus)
+            .rank(&[standing::DECISIONS, standing::DEAD_ENDS, standing::LESSONS].concat(), true);
+        let pinned = items::pinned(self.pen(), self.ledger);
+        let fit = |room: usize| {
+            let (latest, said) = self.latest(&quoted, room);
+            let parts =
+                [vec![pinned.clone()], latest, self.rest(&said, &standing, leading, due)].concat();
+            (layout::fit(&head, &parts, self.budget), said)
+        };
+        // About half the budget, or more for open work; never what the pins and the account need.
+        let fixed = tokens::estimate(&head)
+            + pinned.cost().min(self.budget / 2)
+            + self.lead.map_or(0, |lead| tokens::estimate(&self.title(lead)))
+            + (self.budget / 6).clamp(20, 130);
+        let urgent: usize = quoted.iter().map(|(_, latest)| latest.urgent_cost()).sum();
+        let room = (self.budget / 2)
+            .max((urgent + self.budget / 10).min(self.budget * 2 / 3))
+            .min(self.budget.saturating_sub(fixed));
+        let (fitted, said) = fit(room);
+        // What the other sections leave goes to the handoff.
+        let spare = self.budget.saturating_sub(fitted.tokens + self.budget / 50);
+        if said.cut > 0 && spare > 10 { fit(room + spare).0 } else { fitted }
+    }
+
+    fn title(&self, lead: &Handoff) -> String {
+        let verb = if lead.shape == Shape::Single || lead.doc.extent.is_some() {
+            "Written"
+        } else {
+            "Last changed"
+        };
+        let age = lead.time.map(|time| {
+            format!("{verb} {}, {}", time.day(), dates::age(time.timestamp(), self.now))
+        });
+        let branch =
+            lead.doc.meta.branch.as_ref().map(|branch| format!("on {}", clip::at_most(branch, 60)));
+        let line = lead.line_of_work().map(|line| format!("for {}", clip::at_most(line, 40)));
+        let file = (lead.shape != Shape::Single)
+            .then(|| format!("in {}", lead.path.trim_start_matches("../")));
+        let facts: Vec<String> = [age, branch, line, file].into_iter().flatten().collect();
+        let mut facts = facts.join(", ");
+        if let Some(first) = facts.get_mut(..1) {
+            first.make_ascii_uppercase();
+            facts = format!("\n{facts}.");
         }
-        parts.extend([self.milestones(), stale]);
+        format!(
+            "\n## Latest: {} [{}]{facts}",
+            clip::at_most(&lead.doc.title, (self.budget / 5).min(140)),
+            lead.label
+        )
+    }
+
+    /// The section on the leading files in `room` tokens, and all that it says.
+    fn latest(&self, quoted: &[(&Handoff, Latest)], mut room: usize) -> (Vec<Part>, Excerpt) {
+        let (mut parts, mut said) = (Vec::new(), Excerpt::default());
+        for (n, (file, latest)) in quoted.iter().enumerate() {
+            let part =
+                |weight| Part::new("", weight, "passage", format!("handoff show {}", file.label));
+            let title = if n == 0 {
+                self.title(file)
+            } else {
+                format!("\nFrom {}:", file.path.trim_start_matches("../"))
+            };
+            // A summary in the front-matter is not among the passages.
+            let stated = file
+                .doc
+                .stated_summary()
+                .map(|summary| clean::inert(&clip::at_sentence(summary, room)));
+            room = room.saturating_sub(stated.as_deref().map_or(0, tokens::estimate));
+            let excerpt = latest.excerpt(if n + 1 < quoted.len() { room * 3 / 5 } else { room });
+            room = room.saturating_sub(tokens::estimate(&excerpt.text) + 8);
+            let body = Some(excerpt.text.trim_end().to_owned()).filter(|text| !text.is_empty());
+            let body = part(2000).with(body);
+            parts.extend([
+                part(3000).with([title].into_iter().chain(stated)),
+                Part { total: body.total + excerpt.cut, ..body },
+            ]);
+            said.text.push_str(&excerpt.text);
+            said.items.extend(excerpt.items);
+            said.cut += excerpt.cut;
+        }
+        (parts, said)
+    }
+
+    /// Every section after the leading files, without what those have `said`.
+    fn rest(
+        &self,
+        said: &Excerpt,
+        standing: &Standing,
+        leading: &[(&Handoff, String)],
+        due: &[String],
+    ) -> Vec<Part> {
+        let pen = self.pen();
+        let is_leading =
+            |file: &Handoff| leading.iter().any(|(leading, _)| std::ptr::eq(*leading, file));
+        let mut open: Vec<&Entry> = self.ledger.open(self.lead);
+        open.retain(|entry| !entry.pinned && !said.items.contains(&entry.item.id));
+        let words = text::words(&said.text);
+        let is_said = |known: Known| match known {
+            Known::Item(entry) => said.items.contains(&entry.item.id),
+            Known::Remark(_, remark) => {
+                words.contains(&text::words(remark.text.rsplit(": ").next().unwrap_or_default()))
+            }
+        };
+        let unread = self.shelf.unread.iter().map(|place| {
+            format!(
+                "Also in this project, and not read here: {place} (`handoff resume --dir {place}`)."
+            )
+        });
+        let rolling = self.shelf.handoffs.iter().filter(|file| {
+            file.path.starts_with("../")
+                && self.lead.is_some_and(|lead| lead.shape == Shape::Single)
+        });
+        let rolling = rolling.max_by_key(|file| file.is_session()).map(|file| {
+            format!("Earlier work is read from {}.", file.path.trim_start_matches("../"))
+        });
+        let notices =
+            due.iter().cloned().chain(since::drafts(self.shelf)).chain(unread).chain(rolling);
+        let (snapshot, waiting): (Vec<Part>, Vec<Part>) =
+            self.current.iter().cloned().partition(|part| !part.heading.contains("Open"));
+
+        let mut parts: Vec<Part> = self.drift.into_iter().flat_map(Drift::parts).collect();
+        parts.push(since::newer(self.shelf, self.lead, is_leading));
+        parts.push(Part {
+            total: 0,
+            ..Part::new(since::HEADING, 30, "line", "")
+                .with(notices.map(|line| format!("- {line}")))
+        });
+        parts.extend(snapshot);
+        parts.push(items::confirmed(pen, &open, self.lead));
+        parts.extend(waiting);
+        parts.extend([
+            self.sources(None).habits(&said.text, self.budget),
+            standing.part(pen, self.ledger, is_said),
+        ]);
+        parts.extend(items::unconfirmed(pen, &open, self.focus));
+        parts.push(self.milestones());
         let earlier = self
             .shelf
             .handoffs
             .iter()
-            .filter(|handoff| handoff.is_report())
-            .count()
-            .saturating_sub(1);
+            .filter(|file| file.is_report() && self.lead.is_some_and(|lead| file.age > lead.age))
+            .count();
+        let knowledge =
+            self.shelf.handoffs.iter().filter(|file| file.shape == Shape::Knowledge).count();
         parts.push(Part {
             total: earlier,
             ..Part::new("", 0, "earlier handoff", "handoff list --all")
         });
-        let head = match self.shelf.files().any(|file| !file.doc.items.is_empty()) || !self.shelf.handoffs.is_empty() {
-            true if self.budget >= 1000 => format!("{HEAD}{LEGEND}"),
-            true => HEAD.to_owned(),
-            false => "# Project brief\nThere are no handoffs yet. Write the first with `handoff new \"title\"`.\n".to_owned(),
-        };
-        layout::fit(&head, &parts, self.budget)
-    }
-
-    fn latest(&self, lead: &Handoff) -> Vec<Part> {
-        let (pen, doc) = (self.pen(), &lead.doc);
-        let show = format!("handoff show {}", lead.label);
-        let part = |heading: &str, weight, noun| Part {
-            heading: heading.to_owned(),
-            ..Part::new("", weight, noun, &show)
-        };
-        let age = lead.time.map(|time| {
-            format!("Written {}, {}", time.day(), dates::age(time.timestamp(), self.now))
+        parts.push(Part {
+            total: knowledge,
+            ..Part::new("", 0, "other memory file", "handoff list --all")
         });
-        let branch =
-            doc.meta.branch.as_ref().map(|branch| format!("on {}", clip::at_most(branch, 60)));
-        let facts: Vec<String> = age.into_iter().chain(branch).collect();
-        let facts =
-            if facts.is_empty() { String::new() } else { format!("\n{}.", facts.join(", ")) };
-        let title = format!(
-            "\n## Latest: {} [{}]{facts}",
-            clip::at_most(&doc.title, (self.budget / 5).min(140)),
-            lead.label
-        );
-        let form = |length| clean::inert(&clip::at_sentence(doc.gist(), length));
-        let gist = (!doc.gist().is_empty())
-            .then(|| Line { short: form((self.budget * 2 / 5).min(1200)), long: Some(form(2000)) });
-        let own = |kind: ItemKind| -> Vec<&Entry> {
-            self.ledger
-                .entries
-                .iter()
-                .filter(|entry| {
-                    std::ptr::eq(entry.source, lead)
-                        && entry.item.kind == kind
-                        && entry.is_live()
-                        && !entry.pinned
-                })
-                .collect()
-        };
-        let quoted =
-            |text: &String| format!("- {}", clean::inert(&clip::at_sentence(text, pen.length())));
-        // Without a summary, what was done says most about where things stand.
-        let learned = doc.items.iter().any(|item| {
-            matches!(item.kind, ItemKind::Decision | ItemKind::Discovery | ItemKind::Problem)
-        });
-        let thin = (doc.summary.is_empty() && clip::weight(doc.gist()) < 300)
-            || (!learned && self.shelf.handoffs.len() == 1);
-        let mut done = own(ItemKind::Done);
-        done.retain(|entry| !doc.notes.iter().any(|note| *note == *entry.item.text));
-        let outline = (doc.outline.len() >= if doc.items.len() < 3 { 1 } else { 3 }).then(|| {
-            format!(
-                "Also covers: {}.",
-                clip::at_sentence(&doc.outline.join("; "), pen.length() * 2)
-            )
-        });
-        vec![
-            part("", 1000, "title").with([title]),
-            part("", 60, "summary line").with(gist),
-            part("", 40, "summary line").with(self.drift.map(Drift::line)),
-            part("", 8, "summary line").with(outline),
-            Part {
-                total: done.len(),
-                ..pen.fill(part("\nDone in it:\n", 8, "change"), if thin { &done } else { &[] })
-            },
-            pen.fill(part("\nRead first:\n", 6, "reference"), &own(ItemKind::Reference)),
-            part("\nIts notes:\n", 5, "note").with(doc.notes.iter().map(quoted)),
-        ]
-    }
-
-    /// The handoffs from other branches that are newer than the leading one.
-    fn elsewhere(&self) -> Part {
-        let newer = self
-            .shelf
-            .handoffs
-            .iter()
-            .rev()
-            .take_while(|handoff| self.lead.is_some_and(|lead| !std::ptr::eq(lead, *handoff)));
-        let line = |handoff: &Handoff| {
-            format!(
-                "- On {}: {}",
-                handoff.doc.meta.branch.as_deref().unwrap_or("another branch"),
-                mention(handoff, 100)
-            )
-        };
-        Part::new("Newer, from other branches", 15, "newer handoff", "handoff list --all")
-            .with(newer.filter(|handoff| handoff.is_report()).map(line))
-    }
-
-    fn drafts(&self) -> Part {
-        let drafts: Vec<&str> = self
-            .shelf
-            .active()
-            .rev()
-            .filter(|handoff| handoff.doc.draft)
-            .map(|handoff| handoff.label.as_str())
-            .collect();
-        let line = (!drafts.is_empty())
-            .then(|| format!("\nStarted but not filled in: {}.", text::some_of(&drafts, 3)));
-        Part::new("", 5, "line on drafts", "handoff list").with(line)
+        parts
     }
 
     fn milestones(&self) -> Part {

@@ -2,12 +2,19 @@
 
 use crate::model::error::{Code, Doing, Result};
 use crate::ops::workspace::{Context, Origin, Workspace, read_text};
+use std::hash::{BuildHasher, RandomState};
 use std::io::{BufRead, BufReader, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 pub fn variable(name: &str) -> Option<PathBuf> {
     std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from)
+}
+
+/// Lets tests pin the clock, and with it new ids: `HANDOFF_NOW=2026-03-04T10:15:00Z`. Release builds
+/// have no such switch.
+fn pinned_time() -> Option<jiff::Timestamp> {
+    std::env::var("HANDOFF_NOW").ok().filter(|_| cfg!(debug_assertions))?.parse().ok()
 }
 
 pub fn context(dir: Option<PathBuf>, dry_run: bool) -> Result<Context> {
@@ -25,7 +32,13 @@ pub fn context(dir: Option<PathBuf>, dry_run: bool) -> Result<Context> {
     };
     Ok(Context {
         origin,
-        clock: jiff::Timestamp::now,
+        clock: || pinned_time().unwrap_or_else(jiff::Timestamp::now),
+        seed: || {
+            pinned_time().map_or_else(
+                || RandomState::new().hash_one(std::process::id()),
+                |time| time.as_millisecond() as u64,
+            )
+        },
         dry_run,
         progress: super::progress::show,
         program: std::env::current_exe().ok(),

@@ -3,12 +3,16 @@
 //! This works on lines, not on Markdown, so that answers inside a code fence or an HTML fold are
 //! hidden too.
 
+use super::front::{self, Fields};
+use crate::model::document::Kind;
 use crate::text;
 use memchr::memmem::Finder;
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
 const NAMES: &str = "expected answers|expected answer|answer key|model answers|erwartete antworten|参考答案|预期答案";
+
+const QUESTIONS: &str = "comprehension|verständnisfragen|理解";
 
 /// What ends the answers that are being hidden.
 #[derive(Clone, Copy)]
@@ -78,6 +82,23 @@ pub fn hidden(text: &str) -> Cow<'_, str> {
         out.push_str(if hiding.is_some() { "\n" } else { line });
     }
     out.into()
+}
+
+/// Like [`hidden`], for a whole file. Only a delegated handoff has answers to keep back: one whose
+/// `kind` says so, or one without a `kind` that puts comprehension questions.
+pub fn hidden_if_delegated(text: &str) -> Cow<'_, str> {
+    let shown = hidden(text);
+    let is_delegated = || {
+        let fields = front::fence(text).map(|fence| Fields::read(&text[fence.yaml], 1).0);
+        let asks = |line: &str| {
+            line.starts_with(['#', '*']) && text::mentions(&text::words(line), QUESTIONS)
+        };
+        match fields.and_then(|fields| fields.text("kind")?.to_lowercase().parse::<Kind>().ok()) {
+            Some(kind) => kind.is_order(),
+            None => text.lines().any(asks),
+        }
+    };
+    if shown != text && is_delegated() { shown } else { text.into() }
 }
 
 /// Whether `text` holds any answers.

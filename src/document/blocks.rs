@@ -107,7 +107,7 @@ struct Builder<'a> {
 
 /// `source` with plain spaces after the marks of headings and bullets. Pasted text often has a
 /// no-break space there, which Markdown does not accept. Two spaces keep every offset.
-fn with_plain_marks(source: &str) -> Cow<'_, str> {
+pub fn with_plain_marks(source: &str) -> Cow<'_, str> {
     if !source.contains('\u{A0}') {
         return source.into();
     }

@@ -13,7 +13,7 @@ use crate::text::phrases::Phrases;
 
 pub const TABLE: &[(Role, &str)] = &[
     (
-        Role::Readiness,
+        Role::Mixed(Next, Discovery),
         "next phase readiness|next plan readiness|ready for next|readiness for next|next step readiness|=readiness",
     ),
     (
@@ -27,7 +27,7 @@ pub const TABLE: &[(Role, &str)] = &[
         next priorities|next work|next up|next immediate|next story|next milestone|next plan|phase next|work on next|do this first|must do|next agent should|next agent must|not completed|not implemented|half done|partially done|leftover work|left over|~remaining|agreed plan|=open|recommended next|suggested next|\
         still open|still to|still needed|still missing|whats missing|what is missing|what is left|what is next|to finish|to pick up|unstarted|not yet started|\
         change needed|change required|required change|fix required|fixes needed|work needed|action needed|action required|verification needed|testing needed|=planned|=roadmap|known gap|open gap|current gap|product gap|feature gap|coverage gap|=gap|do next|action item|=action plan|to do|todo|pdr|priority development requirement|development priorities|\
-        work in progress|^in progress|=wip|=ongoing|ongoing work|in flight|pending work|pending task|pending item|~pending|\
+        pending work|pending task|pending item|~pending|\
         remaining work|remaining task|remaining item|remaining step|remaining phase|remaining fixes|remaining gap|work remaining|\
         still remaining|what remain|whats left|whats remaining|left to do|not done|not yet done|not started|not yet implemented|\
         unfinished|incomplete work|incomplete task|=incomplete|outstanding work|outstanding task|outstanding item|^outstanding|open item|open task|open work|\
@@ -39,10 +39,14 @@ pub const TABLE: &[(Role, &str)] = &[
         user action|owner action|manual action|manual step remaining|for you to|user need to|you need to|worth doing|left for you|what is owed|open loop|open end|open pull request|open pr|open point|\
         recommended action|recommended fix|priority recommendation|~recommendation|\
         priority improvement|=priorities|consolidated priorities|immediate action|immediate priorities|verification required|user setup required|\
-        nächste schritte|nächster schritt|naechste schritte|offene aufgaben|offene punkte|ausstehend|ausstehende|in arbeit|zu erledigen|\
+        nächste schritte|nächster schritt|naechste schritte|offene aufgaben|offene punkte|ausstehend|ausstehende|zu erledigen|\
         empfehlungen|=prioritäten|próximo paso|próximo passo|proximo paso|proximo passo|siguiente paso|trabajo abierto|por hacer|a fazer|qué falta|o que falta|was fehlt|noch offen|noch zu tun|=offen|nächste session|nächste agent|nächste sitzung|nästa steg|nästa session|volgende stappen|następne kroki|sonraki adımlar|bước tiếp theo|langkah selanjutnya|da fare|reste à faire|pendiente|pendência|pendente|\
-        em andamento|en curso|prochaine étape|à faire|prossimi passi|следующие шаги|что дальше|осталось|=дальше|следующий шаг|не сделано|не доделано|наступні кроки|\
-        次にやる|次に行う|次にする|没做|未实现|次のステップ|次のアクション|次の作業|残タスク|残作業|今後の|未完了|后续|下一步|待办|待跟进|待完成|未完成|剩余|遗留|进行中|後續|다음 단계|남은 작업|할 일|다음 작업|다음 세션|다음에 할|이어서|향후|후속|진행 중|미완료|미구현|下一个|下一阶段|接下来|接续|未验证|還沒做|要做的事|未完事項|剩餘|進行中|待處理|待处理|待實作|待辦|次回|残課題|残り|未対応|未検証",
+        prochaine étape|à faire|prossimi passi|следующие шаги|что дальше|осталось|=дальше|следующий шаг|не сделано|не доделано|наступні кроки|\
+        次にやる|次に行う|次にする|没做|未实现|次のステップ|次のアクション|次の作業|残タスク|残作業|今後の|未完了|后续|下一步|待办|待跟进|待完成|未完成|剩余|遗留|後續|다음 단계|남은 작업|할 일|다음 작업|다음 세션|다음에 할|이어서|향후|후속|미완료|미구현|下一个|下一阶段|接下来|接续|未验证|還沒做|要做的事|未完事項|剩餘|待處理|待处理|待實作|待辦|次回|残課題|残り|未対応|未検証",
+    ),
+    (
+        Role::InProgress,
+        "work in progress|^in progress|=wip|=ongoing|ongoing work|in flight|in arbeit|em andamento|en curso|进行中|진행 중|進行中",
     ),
     (
         Role::Items(Blocker),
@@ -132,8 +136,8 @@ pub const TABLE: &[(Role, &str)] = &[
 pub const FILLER: &str = "a|an|and|or|of|for|in|from|to|my|our|this|if|any|key|main|major|important|critical|current|quick|brief|short|potential|\
     immediate|additional|other|new|session|today|so|far|made|list|item|work|technical|solution|fixe|fix|resolution|workaround|das|rationale|lösungen|what|wichtige|wichtigste|aktuelle|und|der|dieser|y|e";
 
-/// Words of a heading that may as well stand over a record or a routine. They make a section next
-/// steps only if its bullets read as steps.
+/// Words of a heading that may as well stand over a record or a routine. The bullets of
+/// its section are notes that `reopen` can make work.
 pub static HINTS: Phrases = Phrases::new(
     "next|plan|priority|priorities|p0|p1|p2|p3|pick up|start|tomorrow|before|then|later|immediate|immediately|\
     recommended|suggested|suggestions|proposed|action|actions|task|ideas|improvements|needs|needed|should|to submit|to ship|to complete",
@@ -142,4 +146,33 @@ pub static HINTS: Phrases = Phrases::new(
 /// Words of a heading over what is done every time, or was done already.
 pub static ROUTINES: Phrases = Phrases::new(
     "how to|instructions|notes|context|quick start|startup|start up|every|each|always|rules|commands|workflow|protocol|done|completed|executed|original|previous",
+);
+
+/// Words by which a heading for work takes it back.
+pub static DECLINED: Phrases = Phrases::new(
+    "out of scope|outside current scope|outside the current scope|not planned|not currently planned|wont do|wont fix|will not be fixed|\
+    explicitly excluded|deliberately skipped|intentionally skipped|decided against|by design|fuera de alcance|fora do escopo|範囲外|范围外|범위 밖",
+);
+
+/// Openings of a sub-heading that explains a step.
+pub static DETAILS: Phrases = Phrases::new(
+    "why|expected|rationale|reference|references|target|pass criteria|passing criteria|what counts as|what must not|done when|benefits|pros|cons|\
+    how it works|current behavior|current behaviour|current state|current environment|current position|estimated",
+);
+
+/// Words of a bold line or lead-in that reports on something, rather than heads a list of it.
+pub static REPORTS: Phrases = Phrases::new(
+    "ready|complete|completed|in place|available|established|working|works|pass|passes|passing|passed|verified|validated|done|\
+    implemented|operational|functional|can|provides|enables|supports|successfully|fully|now|bestanden|已|済み|可能",
+);
+
+/// Verbs that make `Review findings` the heading of a step, and not of findings.
+pub static VERBS: Phrases = Phrases::new(
+    "add|address|apply|check|confirm|consolidate|document|finalise|finalize|fix|implement|make|resolve|review|revisit|update|validate|verify|write",
+);
+
+/// Headings over what must be kept in mind, whatever their role.
+pub static WARNINGS: Phrases = Phrases::new(
+    "gotcha|gotchas|pitfall|pitfalls|trap|traps|caveat|caveats|constraint|constraints|warning|warnings|watch out|rules|conventions|invariants|\
+    guardrails|not to do|fallstricke|stolperfallen|注意|踩坑|陷阱|约束|备注",
 );

@@ -7,7 +7,11 @@ use super::repeats::{Said, repeats};
 use super::roles::{self, Roles};
 use super::sections::Section;
 use super::wording::{self, Field};
-use super::{intent, naming, scope::Scope, units};
+use super::{
+    naming,
+    scope::{self, Scope},
+    units,
+};
 use crate::model::document::Mark;
 use crate::model::item::{ItemKind, Tick};
 use crate::model::role::Role;
@@ -21,6 +25,9 @@ pub struct Found {
     pub listed_as: Option<ItemKind>,
     /// The sub-heading or lead-in without which a short bullet would be a fragment.
     pub topic: String,
+    /// Whether the topic is part of its text, and so of what makes it the twin of another.
+    pub is_fragment: bool,
+    pub warns: bool,
 }
 
 pub struct Lifter<'a> {
@@ -30,6 +37,10 @@ pub struct Lifter<'a> {
     /// A milestone's overview quotes its sources, so a label there does not make an item.
     quotes_sources: bool,
     pub found: Vec<Found>,
+    /// Notes from sections that only hint at steps. Any other reading of the same line wins.
+    pub hinted: Vec<Found>,
+    /// Lines such as `None - carry on`, which are items only if a record names them.
+    pub denials: Vec<Found>,
     pub marks: Vec<Mark>,
     /// Every section, with its role and whether its own heading names that.
     pub sections: Vec<(&'a Section, Role, bool)>,
@@ -44,6 +55,8 @@ impl<'a> Lifter<'a> {
             is_order,
             quotes_sources,
             found: Vec::new(),
+            hinted: Vec::new(),
+            denials: Vec::new(),
             marks: Vec::new(),
             sections: Vec::new(),
             attachable: false,
@@ -88,11 +101,21 @@ impl<'a> Lifter<'a> {
         if let Some(last) = self.found.last_mut().filter(|_| solves) {
             return units::absorb(&mut last.piece, section, true);
         }
-        let titled = marks::labelled(&heading).is_some();
         let named = naming::role(self.roles, section, &heading, outer.role);
-        let implied = !self.is_order
-            && naming::implies_steps(self.roles, named.unwrap_or(outer.role), section, &heading);
-        let named = if implied { Some(Role::Items(ItemKind::Next)) } else { named };
+        let role = named.unwrap_or(outer.role);
+        if !self.is_order && naming::hints_at_steps(self.roles, role, section, &heading) {
+            let mut notes = Self::new(self.roles, false, self.quotes_sources);
+            let role = Role::Mixed(ItemKind::Next, ItemKind::Reference);
+            notes.section_as(section, outer, Some(role));
+            self.hinted.append(&mut notes.found);
+        }
+        self.section_as(section, outer, named);
+    }
+
+    /// `named` is the role that the section's own heading gives it.
+    fn section_as(&mut self, section: &'a Section, outer: &Scope, named: Option<Role>) {
+        let heading = section.heading.plain();
+        let titled = marks::labelled(&heading).is_some();
         let mut scope = match named {
             Some(role) if titled => {
                 Scope::new(role).under(marks::label(&heading).map_or("", |(_, rest)| rest))
@@ -100,6 +123,7 @@ impl<'a> Lifter<'a> {
             Some(role) => Scope::new(role),
             None => outer.under(&heading),
         };
+        scope.warns |= scope::warns(&heading);
         scope.closed |= scope.role.is_work()
             && (roles::says_closed(&heading)
                 || Marked::read(&section.heading)
@@ -312,7 +336,9 @@ impl<'a> Lifter<'a> {
         let attachable = std::mem::take(&mut self.attachable);
         let Marked { line, tick, .. } = piece.head;
         if !piece.head.refs.is_empty() {
-            self.marks.extend(piece.head.refs.into_iter().map(|id| Mark { id, line, tick }));
+            let text = piece.head.text();
+            let mark = |id| Mark { id, line, tick, text: text.clone() };
+            self.marks.extend(piece.head.refs.into_iter().map(mark));
             return false;
         }
         let text = piece.head.text();
@@ -330,7 +356,7 @@ impl<'a> Lifter<'a> {
         });
         let own_role = labelled.filter(|(role, _)| {
             scope.role.kind().is_none()
-                || scope.role == Role::Readiness
+                || (matches!(scope.role, Role::Mixed(..)) && role.is_work())
                 || (scope.role.is_work() && role.kind() == Some(ItemKind::Blocker))
         });
         let role = own_role.map_or(scope.role, |(role, _)| role);
@@ -339,40 +365,48 @@ impl<'a> Lifter<'a> {
             && (piece.parts.is_empty()
                 || !said.contains(char::is_alphanumeric) && piece.text().len() < 3)
         {
+            if let Some(kind) = role.kind().filter(|_| said.split_whitespace().nth(2).is_some()) {
+                let topic = String::new();
+                self.denials.push(Found {
+                    piece,
+                    kind,
+                    listed_as: None,
+                    topic,
+                    is_fragment: false,
+                    warns: false,
+                });
+            }
             return false;
         }
         if role.is_work() || role == Role::Progress {
-            piece.head.read_progress();
+            piece.head.read_status();
+        }
+        if matches!(role, Role::InProgress | Role::Progress) {
+            piece.head.read_share();
         }
         let unticked = piece.head.tracked && piece.head.tick.is_none();
-        let kind = match role.kind() {
-            Some(work)
-                if work.is_work()
-                    && piece.head.tracked
-                    && !piece.head.pinned
-                    && (unticked || role != Role::Readiness) =>
+        piece.head.tick = piece.head.tick.or((scope.closed && !unticked).then_some(Tick::Checked));
+        let kind = match (role, role.kind()) {
+            (Role::Mixed(_, note), _) if !unticked && piece.head.tick.is_none() => note,
+            (_, Some(ItemKind::Done) | None)
+                if unticked && role != Role::Inert && !self.is_order =>
             {
-                work
-            }
-            Some(work) if work.is_work() => intent::kind(role, work, &piece.text()),
-            Some(ItemKind::Done) | None if unticked && role != Role::Inert && !self.is_order => {
                 ItemKind::Next
             }
-            Some(kind) => kind,
-            None if piece.head.pinned => ItemKind::Discovery,
-            None if role == Role::Progress && piece.head.tick.is_some() => ItemKind::Done,
-            None => return false,
+            (_, Some(kind)) => kind,
+            _ if piece.head.pinned => ItemKind::Discovery,
+            (Role::Progress, _) if piece.head.tick.is_some() => ItemKind::Done,
+            _ => return false,
         };
-        piece.head.tick = piece.head.tick.or((scope.closed && !unticked).then_some(Tick::Checked));
         piece.head.priority = piece.head.priority.or(scope.priority).or(role.priority());
         let is_open = kind.is_work() && piece.head.tick.is_none();
-        let is_fragment = clip::weight(&piece.text()) < 70 && own_role.is_none();
-        let is_aside = !kind.is_work() && piece.head.tick.is_none();
         self.found.push(Found {
+            is_fragment: clip::weight(&piece.text()) < 70,
             piece,
             kind,
-            listed_as: role.work().filter(|_| is_aside),
-            topic: if is_fragment { scope.topic.clone() } else { String::new() },
+            listed_as: role.work().filter(|_| !kind.is_work()),
+            topic: if own_role.is_none() { scope.topic.clone() } else { String::new() },
+            warns: scope.warns,
         });
         self.attachable = true;
         is_open

@@ -171,16 +171,26 @@ impl Marked {
         level.is_some() || pin || finished
     }
 
-    /// Reads what only means something on work: `: 100%`, `: 40%`, `(done)`.
-    pub fn read_progress(&mut self) {
+    /// Reads `: 40%` and `: 100%`. Among next steps a share is as likely to be a target.
+    pub fn read_share(&mut self) {
         let share = progress(&self.text).map(|(_, share)| share);
         self.tracked |= share.is_some();
+        self.tick = self.tick.or((share == Some(100)).then_some(Tick::Checked));
+    }
+
+    /// Reads a closing label such as `(done)`, which only means something on work.
+    pub fn read_status(&mut self) {
         let remark = self.text.strip_suffix(')').and_then(|text| text.rsplit_once(" ("));
         let shouted = remark.is_some_and(|(_, remark)| {
             ["FIXED ", "DONE ", "RESOLVED "].iter().any(|word| remark.starts_with(word))
                 && !remark.contains([',', ';'])
         });
-        if share == Some(100) || shouted || before_finished(&self.text).is_some() {
+        let complete = progress(&self.text).is_some_and(|(_, share)| share == 100)
+            && self
+                .text
+                .rsplit_once('%')
+                .is_some_and(|(_, after)| says_finished(after.trim_start()));
+        if shouted || complete || before_finished(&self.text).is_some() {
             self.tick = self.tick.or(Some(Tick::Checked));
         }
     }

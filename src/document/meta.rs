@@ -59,6 +59,7 @@ pub fn read(doc: &mut Document, fields: &Fields) {
         format,
         kind,
         has_id: fields.text("id").is_some(),
+        has_summary: fields.any(&["summary", "description"]).is_some(),
         created: time.iter().find_map(|key| dates::find(&fields.text(key)?)),
         branch: line(&["branch", "git_branch"]),
         commit: line(&["commit", "git_commit"])
@@ -76,6 +77,8 @@ pub fn read(doc: &mut Document, fields: &Fields) {
         action: fields.text("action").and_then(|action| action.parse().ok()),
         cancels: fields.strings("cancels"),
         why: line(&["why"]),
+        after: ours("after"),
+        continues: if format.is_some() { fields.strings("continues") } else { Vec::new() },
     };
     if let Some(newer) = format.filter(|format| *format > FORMAT) {
         let message = format!(
@@ -100,6 +103,11 @@ pub fn read(doc: &mut Document, fields: &Fields) {
                 && id.bytes().all(|b| b.is_ascii_alphanumeric())
                 && (format.is_some() || id.len() == 8)
         };
-        doc.marks.extend(ids.filter(is_id).map(|id| Mark { id, line, tick: Some(Tick::Checked) }));
+        doc.marks.extend(ids.filter(is_id).map(|id| Mark {
+            id,
+            line,
+            tick: Some(Tick::Checked),
+            text: String::new(),
+        }));
     }
 }

@@ -2,41 +2,46 @@
 
 pub mod answers;
 mod blocks;
-mod cues;
 pub mod encoding;
 pub mod front;
 pub mod hazards;
 mod headings;
-mod intent;
 mod items;
 mod lift;
 pub mod links;
 mod marks;
+pub mod mentions;
 mod meta;
 mod naming;
 pub mod outline;
+pub mod passages;
 mod piece;
 mod prescan;
 mod prose;
 mod repeats;
 mod roles;
+mod rolling;
 mod scope;
 mod sections;
 pub mod settings;
+pub mod signs;
 pub mod template;
 mod units;
 mod wording;
 pub mod yaml;
 
 pub use roles::Roles;
+pub use wording::is_placeholder;
 
-use crate::model::document::{Document, Flaw, FlawKind};
-use crate::model::name::{self, FileKind};
-use crate::model::{item::ItemKind, role::Role};
+use crate::model::document::{Document, Extent, Flaw, FlawKind, Meta};
+use crate::model::name::{self, BankFile, FileKind};
+use crate::model::{
+    item::{Item, ItemKind},
+    role::Role,
+};
 use crate::text::{self, hash, paths};
 use front::Fields;
 use prescan::Prescan;
-use std::borrow::Cow;
 
 const MOST_FRONT_MATTER_BYTES: usize = 256 << 10;
 
@@ -70,19 +75,31 @@ pub fn blank_hash(body: &str) -> String {
     hash::of_text(&text::clean::one_line(&answers::hidden(body)))
 }
 
+/// A file's text as it is parsed and quoted, each line keeping its number: printable, without a
+/// builder's expected answers, and out of the fence that a chat wraps a whole document in.
+pub fn readable(text: &str) -> String {
+    let text = text::clean::printable(text);
+    let text = answers::hidden_if_delegated(&text);
+    let inside = ["```markdown", "```md"]
+        .iter()
+        .find_map(|fence| text.strip_prefix(fence)?.trim_end().strip_suffix("```"));
+    inside
+        .filter(|inside| inside.starts_with('\n') && !inside.contains("```"))
+        .unwrap_or(&text)
+        .to_owned()
+}
+
 /// Parses the file at `path` in the store.
 pub fn parse(path: &str, bytes: &[u8], roles: &Roles) -> Document {
-    let mut text = encoding::text_of(bytes);
+    let text = encoding::text_of(bytes);
     if text.bytes().take(8000).filter(|&byte| byte == 0).count() > 8 {
-        return unreadable(path, 1, "it is not text; restore it from git or remove it");
+        return unreadable(
+            path,
+            1,
+            "it is not text, or is UTF-16 without a byte order mark; save it as UTF-8, or remove it",
+        );
     }
-    // Before parsing, which would split an escape sequence at its brackets.
-    if let Cow::Owned(cleaned) = text::clean::printable(&text) {
-        text = cleaned;
-    }
-    if let Cow::Owned(hidden) = answers::hidden(&text) {
-        text = hidden;
-    }
+    let mut text = readable(&text);
     let mut doc = Document::default();
     let body_start = front::fence(&text).map_or(0, |fence| fence.body);
     // A body that was given whole may bring front-matter of its own.
@@ -134,12 +151,16 @@ pub fn parse(path: &str, bytes: &[u8], roles: &Roles) -> Document {
     } else {
         Fields::read(&head[inner_yaml.clone()], text::line_at(head, inner_yaml.start)).0
     };
-    read_body(&mut doc, path, &root, [&fields, &inner_fields], roles);
+    read_body(&mut doc, path, &text, &root, [&fields, &inner_fields], roles);
     let untouched = fields.text("blank").is_some_and(|blank| blank == blank_hash(body));
-    let own_marks = doc.marks.iter().any(|mark| mark.line >= text::line_at(&text, body_start));
+    let own_marks = doc
+        .marks
+        .iter()
+        .any(|mark| mark.tick.is_some() && mark.line >= text::line_at(&text, body_start));
     doc.draft = untouched
         || (prose::is_blank(&root)
             && doc.items.is_empty()
+            && doc.sessions.is_empty()
             && (doc.summary.is_empty() || doc.kind().is_order())
             && !own_marks
             && !doc.has_flaw(FlawKind::Conflict));
@@ -179,25 +200,66 @@ fn read_fields<'a>(
     Ok(fields)
 }
 
+/// `# Next Steps` opens a section; `# Next steps for billing` above `##` headings is a title.
+fn title_of<'a>(
+    root: &'a sections::Section,
+    stated: &str,
+    roles: &Roles,
+) -> Option<&'a sections::Section> {
+    let is_section = |first: &sections::Section| {
+        first.heading.plain() != stated
+            && first.children.iter().all(|child| child.level > 2)
+            && roles.of_label(&first.heading.text).is_some_and(|role| role != Role::Inert)
+            && marks::label(&first.heading.text).is_none()
+    };
+    root.children.first().filter(|first| first.level == 1 && !is_section(first))
+}
+
+/// One session of the rolling file `file`, with what stands on its lines.
+fn session_document(
+    file: &Document,
+    session: &rolling::Session,
+    nth: usize,
+    text: &str,
+    lifter: &lift::Lifter,
+) -> Document {
+    let extent = Extent {
+        file_id: file.id.clone(),
+        heading_line: session.heading_line,
+        lines: session.lines.clone(),
+    };
+    let own =
+        |items: &[Item]| items.iter().filter(|item| extent.holds(item.line)).cloned().collect();
+    let mut doc = Document {
+        id: hash::document_id(hash::bits(&[&file.id, &session.title, &nth.to_string()])),
+        title: prose::safe(&session.title, 200),
+        meta: Meta { created: Some(session.time), ..Meta::default() },
+        items: own(&file.items),
+        former_items: own(&file.former_items),
+        marks: file.marks.iter().filter(|mark| extent.holds(mark.line)).cloned().collect(),
+        ..Document::default()
+    };
+    // The session's own summary comes before one that the whole file opens with.
+    let mut sections = lifter.sections.clone();
+    sections.retain(|(section, ..)| extent.holds(section.heading.number.max(1)));
+    sections.sort_by_key(|(section, ..)| section.heading.number < session.heading_line);
+    prose::read(&mut doc, &sections, false);
+    let text = extent.of(text);
+    (doc.commands, doc.named_files) = (mentions::commands(&text), mentions::files(&text));
+    Document { extent: Some(extent), ..doc }
+}
+
 fn read_body(
     doc: &mut Document,
     path: &str,
+    text: &str,
     root: &sections::Section,
     blocks: [&Fields; 2],
     roles: &Roles,
 ) {
     let fields = blocks[0];
     let file_kind = FileKind::of(path);
-    let first = root.children.first().filter(|first| first.level == 1);
-    // `# Next Steps` opens a section; `# Next steps for billing` above `##` headings is a title.
-    let is_section = |first: &&sections::Section| {
-        let repeats_title = first.heading.plain() == doc.title;
-        !repeats_title
-            && first.children.iter().all(|child| child.level > 2)
-            && roles.of_label(&first.heading.text).is_some_and(|role| role != Role::Inert)
-            && marks::label(&first.heading.text).is_none()
-    };
-    let title = first.filter(|first| !is_section(first));
+    let title = title_of(root, &doc.title, roles);
     if doc.title.is_empty() {
         let stated = title.map(|title| title.heading.plain()).or(fields.text("topic"));
         doc.title = stated.map_or_else(|| title_from_name(path), |title| prose::safe(&title, 4000));
@@ -220,10 +282,25 @@ fn read_body(
     }) {
         lifter.entries(&fields.list(key), role);
     }
-    let is_record = file_kind == Some(FileKind::Record);
-    doc.marks.extend(lifter.marks.into_iter().filter(|mark| is_record || mark.tick.is_some()));
-    if !is_record && file_kind != Some(FileKind::Other) {
-        doc.items = items::finish(&doc.id, lifter.found);
-        prose::read(doc, &lifter.sections);
+    doc.marks.append(&mut lifter.marks);
+    if matches!(file_kind, Some(FileKind::Record | FileKind::Other)) {
+        return;
     }
+    let bank_file = BankFile::of(path);
+    let may_roll =
+        doc.meta.format.is_none() && name::may_roll(path) && bank_file != Some(BankFile::Knowledge);
+    let sessions = if may_roll { rolling::sessions(root) } else { Vec::new() };
+    let session_of = |line: u32| {
+        sessions.iter().position(|session| session.lines.iter().any(|own| own.contains(&line)))
+    };
+    (doc.items, doc.former_items) =
+        items::finish(&doc.id, &lifter, |line| session_of(line).unwrap_or(0));
+    prose::read(doc, &lifter.sections, bank_file == Some(BankFile::Knowledge));
+    (doc.commands, doc.named_files) = (mentions::commands(text), mentions::files(text));
+    let session = |(n, session): (usize, &rolling::Session)| {
+        let namesakes =
+            sessions[..n].iter().filter(|earlier| earlier.title == session.title).count();
+        session_document(doc, session, namesakes, text, &lifter)
+    };
+    doc.sessions = sessions.iter().enumerate().map(session).collect();
 }

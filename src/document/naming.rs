@@ -1,10 +1,9 @@
 //! Decides whether a heading or a lead-in starts a role of its own, given the role above it.
 
 use super::blocks::Block;
-use super::cues::READY;
-use super::headings::{HINTS, ROUTINES};
+use super::headings::{HINTS, REPORTS, ROUTINES};
 use super::sections::{BOLD_LEVEL, Section};
-use super::{intent, marks, piece::split_bullet, roles::Roles};
+use super::{marks, roles::Roles};
 use crate::model::{item::ItemKind, role::Role};
 use crate::text::{self, clip};
 
@@ -16,7 +15,7 @@ fn may_head(line: &str, role: Role) -> bool {
     use ItemKind::{Blocker, DeadEnd, Decision, Discovery, Next};
     let reports_success = || {
         let words = text::words(line);
-        READY.are_in(&words) && !text::mentions(&words, "not")
+        REPORTS.are_in(&words) && !text::mentions(&words, "not")
     };
     matches!(role.kind(), Some(Next | Blocker | Decision | Discovery | DeadEnd))
         && clip::weight(line) <= LONGEST_HEADING
@@ -57,29 +56,23 @@ pub fn of_lead_in(roles: &Roles, text: &str, outer: Role) -> Option<Role> {
         .then_some(named.role)
 }
 
-/// How many of the bullets that would take the role of `section` read as steps, and how many there are.
-fn count_steps(roles: &Roles, section: &Section) -> (usize, usize) {
-    let bullets = section.blocks.iter().flat_map(|block| match block {
-        Block::List(bullets) => &bullets[..],
-        _ => &[],
+/// How many bullets would take the role of `section`.
+fn count_bullets(roles: &Roles, section: &Section) -> usize {
+    let own = section.blocks.iter().map(|block| match block {
+        Block::List(bullets) => bullets.len(),
+        _ => 0,
     });
-    let own = bullets.map(|bullet| (usize::from(intent::is_step(&split_bullet(bullet).0.text)), 1));
     let inheriting =
         section.children.iter().filter(|child| roles.of(&child.heading.text).is_none());
-    own.chain(inheriting.map(|child| count_steps(roles, child)))
-        .fold((0, 0), |a, b| (a.0 + b.0, a.1 + b.1))
+    own.chain(inheriting.map(|child| count_bullets(roles, child))).sum()
 }
 
-/// Whether a section such as `Plan for Monday` lists next steps without naming them. It takes both
-/// a hint in the heading and bullets that give orders: instructions give orders too, and a plan may
-/// be a finished one.
-pub fn implies_steps(roles: &Roles, role: Role, section: &Section, heading: &str) -> bool {
+/// Whether a list under a heading such as `Plan for Monday` may be next steps. It may as well be a
+/// finished plan, so its bullets are only notes.
+pub fn hints_at_steps(roles: &Roles, role: Role, section: &Section, heading: &str) -> bool {
     if !matches!(role, Role::Plain | Role::Notes | Role::State) {
         return false;
     }
     let words = text::words(heading);
-    HINTS.are_in(&words) && !ROUTINES.are_in(&words) && {
-        let (steps, all) = count_steps(roles, section);
-        steps >= 2 && steps * 2 >= all
-    }
+    HINTS.are_in(&words) && !ROUTINES.are_in(&words) && count_bullets(roles, section) >= 2
 }

@@ -68,7 +68,8 @@ pub fn entries(text: &str) -> Vec<Entry> {
     let entry = |(line, under)| {
         let mut piece = piece::Piece::new(&line);
         piece.absorb(under);
-        piece.head.read_progress();
+        piece.head.read_share();
+        piece.head.read_status();
         Entry {
             line: piece.head.line,
             text: prose::safe(&piece.head.text(), 1000),

@@ -168,6 +168,27 @@ impl Piece {
         }
     }
 
+    /// Like [`Self::text`], but a list stays a list: of indented bullets, after the first line.
+    pub fn laid_out(&self) -> String {
+        if self.parts.len() < 2 {
+            return self.text();
+        }
+        let mut lines = vec![self.head.text()];
+        for part in &self.parts {
+            // Fields and the cells of a row read as sentences, and a label takes what follows it.
+            let runs_on = lines.len() == 1 && marks::labelled(part).is_some();
+            match lines.last_mut() {
+                Some(last) if runs_on => clip::append(last, part, ". "),
+                _ => lines.push(part.clone()),
+            }
+        }
+        // A label whose code block is not quoted would promise something that never comes.
+        if lines.len() > 1 {
+            lines.pop_if(|last| last.ends_with([':', '：']));
+        }
+        lines.join("\n  - ")
+    }
+
     /// Everything on one line, bookkeeping last.
     pub fn text(&self) -> String {
         let mut text = self.head.text();

@@ -1,15 +1,19 @@
-//! Takes the running text from a document: summary, state, notes, outline and `Key: value` lines.
+//! Takes the running text from a document: summary, state, remarks and `Key: value` lines.
 
 use super::blocks::{Block, Line};
 use super::marks::{self, Marked};
-use super::piece::{Piece, split_bullet, statements, unnumbered};
-use super::{sections::Section, wording};
-use crate::model::{document::Document, role::Role};
+use super::piece::{Piece, split_bullet, statements};
+use super::{scope, sections::Section, signs, wording};
+use crate::model::{
+    document::{Document, Remark},
+    role::Role,
+};
 use crate::text::{self, clean, clip, dates, secrets};
 
 const MOST_SUMMARY: usize = 1200;
 const MOST_STATE: usize = 900;
-const MOST_NOTES: usize = 8;
+const MOST_REMARKS: usize = 40;
+const LONGEST_REMARK: usize = 600;
 
 pub fn safe(text: &str, most: usize) -> String {
     clip::at_sentence(&secrets::mask(&clean::one_line(text)), most)
@@ -32,6 +36,10 @@ fn is_warning(text: &str) -> bool {
 
 /// Each paragraph and bullet of `blocks` as one line. A lead-in to code or a table is left out.
 pub fn passages(blocks: &[Block]) -> Vec<String> {
+    pieces(blocks).iter().map(Piece::text).collect()
+}
+
+fn pieces(blocks: &[Block]) -> Vec<Piece> {
     let mut pieces = Vec::new();
     for (n, block) in blocks.iter().enumerate() {
         match block {
@@ -52,12 +60,49 @@ pub fn passages(blocks: &[Block]) -> Vec<String> {
             _ => {}
         }
     }
+    pieces.retain(|piece| {
+        piece.head.refs.is_empty() && !piece.head.pinned && !wording::says_nothing(&piece.text())
+    });
     pieces
-        .iter()
-        .filter(|piece| piece.head.refs.is_empty() && !piece.head.pinned)
-        .map(Piece::text)
-        .filter(|text| !wording::says_nothing(text))
-        .collect()
+}
+
+/// The passages that are no items, but stand among advice or show a sign of lasting use. In a
+/// `reference` file, which is all knowledge, any statement will do.
+fn remarks(doc: &Document, sections: &[(&Section, Role, bool)], reference: bool) -> Vec<Remark> {
+    let mut remarks = Vec::new();
+    for (section, role, _) in sections {
+        let heading = section.heading.plain();
+        let is_item = |line: u32| doc.items.iter().any(|item| item.line == line);
+        if !matches!(role, Role::Notes | Role::Plain) || is_item(section.heading.number) {
+            continue;
+        }
+        let warns = section.level > 1 && scope::warns(&heading);
+        for piece in pieces(&section.blocks).iter().filter(|piece| !piece.head.tracked) {
+            let text = piece.laid_out();
+            let (signs, length) = (signs::of(&text, warns), clip::weight(&text));
+            let stands_alone = (if reference { 15 } else { 30 }..=LONGEST_REMARK).contains(&length)
+                && !text.ends_with([':', '：']);
+            let telling =
+                reference || *role == Role::Notes || signs.rule || signs.from_user || signs.warning;
+            if stands_alone && telling && remarks.len() < MOST_REMARKS && !is_item(piece.head.line)
+            {
+                // Under a heading of its own, a bullet takes its subject for granted.
+                let is_topic = *role == Role::Plain && !warns && section.level > 1;
+                let mut whole = if is_topic {
+                    super::piece::unnumbered(&heading).to_owned()
+                } else {
+                    String::new()
+                };
+                clip::append(&mut whole, &text, ": ");
+                remarks.push(Remark {
+                    line: piece.head.line,
+                    text: secrets::mask(&whole).into_owned(),
+                    signs,
+                });
+            }
+        }
+    }
+    remarks
 }
 
 fn join(passages: impl IntoIterator<Item = String>, most: usize) -> String {
@@ -66,7 +111,7 @@ fn join(passages: impl IntoIterator<Item = String>, most: usize) -> String {
         if all.len() > most * 3 {
             break;
         }
-        clip::append(&mut all, &passage, "; ");
+        clip::append(&mut all, &passage, ". ");
     }
     safe(&all, most)
 }
@@ -116,7 +161,7 @@ pub fn is_blank(section: &Section) -> bool {
 }
 
 /// Fills in the document's prose, and its date and branch where the front-matter gave none.
-pub fn read(doc: &mut Document, sections: &[(&Section, Role, bool)]) {
+pub fn read(doc: &mut Document, sections: &[(&Section, Role, bool)], reference: bool) {
     let with_role = |role: Role| {
         sections.iter().filter(move |(_, other, _)| *other == role).map(|(section, ..)| *section)
     };
@@ -138,16 +183,7 @@ pub fn read(doc: &mut Document, sections: &[(&Section, Role, bool)]) {
             .unwrap_or_default();
     }
     doc.state = first_of(Role::State, MOST_STATE);
-    // `Ready for phase 3` is no open item, since nobody would close it, but it shows the way on.
-    let onward = with_role(Role::Readiness)
-        .flat_map(|section| passages(&section.blocks))
-        .filter(|text| text::mentions(&text::words(text), "ready for|ready to"));
-    doc.notes = with_role(Role::Notes)
-        .flat_map(|section| passages(&section.blocks))
-        .chain(onward)
-        .take(MOST_NOTES)
-        .map(|note| safe(&note, 300))
-        .collect();
+    doc.remarks = remarks(doc, sections, reference);
     if doc.summary.is_empty() {
         // Prose that comes after the items is detail, not an opening.
         let first_item = doc
@@ -177,17 +213,6 @@ pub fn read(doc: &mut Document, sections: &[(&Section, Role, bool)]) {
             )
         });
         doc.opening = openings.find(|text| !text.is_empty()).unwrap_or_default();
-    }
-    if doc.items.len() < 3 || doc.summary.is_empty() {
-        let main = sections.iter().filter(|(section, role, _)| {
-            (2..=3).contains(&section.level) && *role == Role::Plain && !is_blank(section)
-        });
-        let top = main.clone().map(|(section, ..)| section.level).min();
-        let headings = main.filter(|(section, ..)| Some(section.level) == top);
-        doc.outline = headings
-            .take(12)
-            .map(|(section, ..)| safe(unnumbered(&section.heading.plain()), 80))
-            .collect();
     }
     let date_keys = "date|created|created at|date time|session date|timestamp|written|completed|updated|last updated|generated|datum|datum und uhrzeit|stand|erstellt|erstellt am|fecha|data|дата|日期|时间|日付|作成日";
     doc.meta.created = doc

@@ -1,7 +1,6 @@
 //! Decides a heading's role from the key-word table and the project's own additions.
 
-use super::headings::{FILLER, TABLE};
-use super::intent;
+use super::headings::{DECLINED, FILLER, TABLE, VERBS};
 use crate::model::{item::ItemKind, role::Role};
 use crate::text::{self, is_cjk};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -88,6 +87,21 @@ pub fn says_closed(heading: &str) -> bool {
         && !text::mentions(&words, "not|to be|nicht|未")
 }
 
+/// The role of a heading for work that goes on to take it back, as in `Future work (out of scope)`.
+fn taken_back(role: Role, heading: &str) -> Role {
+    let Some(work) = role.work() else { return role };
+    let words = text::words(heading);
+    let beside_others = heading.contains(['/', '&']) || text::mentions(&words, "and|or");
+    let routine = "session startup|session start up|startup routine|file for next|files for next";
+    if DECLINED.are_in(&words) && !beside_others {
+        Role::Mixed(work, ItemKind::Decision)
+    } else if text::mentions(&words, routine) {
+        Role::Mixed(work, ItemKind::Reference)
+    } else {
+        role
+    }
+}
+
 impl Roles {
     /// The built-in table, outranked by the `headings` setting.
     pub fn new(extra: &BTreeMap<String, Vec<String>>) -> Self {
@@ -169,7 +183,7 @@ impl Roles {
             && rules.iter().any(|rule| {
                 matches!(rule.role.kind(), Some(ItemKind::Decision | ItemKind::Discovery))
             })
-            && !intent::may_order(words);
+            && !VERBS.open(words);
         let mut mainly = covered * 2 > total || covered == total || qualified;
         if words.contains(is_cjk) {
             let bare = words.trim_start_matches(|c: char| !c.is_alphabetic());
@@ -190,6 +204,7 @@ impl Roles {
     /// What `heading` names, if anything. An aside in brackets or after a colon counts only where
     /// the rest names nothing, and so does the first half of `In progress / half finished` alone.
     pub fn of(&self, heading: &str) -> Option<Named> {
+        let heading = &*text::composed(heading);
         let head = heading.split(['(', '（', ':', '：', '—']).next().unwrap_or(heading);
         let (mut rules, mut mainly) = self.matches(&text::words(head));
         let first_of_two = head.split_once(" / ").map(|(first, _)| first);
@@ -207,32 +222,36 @@ impl Roles {
             Role::Items(ItemKind::Blocker) if says_closed(heading) => {
                 Role::Items(ItemKind::Problem)
             }
-            Role::Items(ItemKind::Next)
+            Role::Items(ItemKind::Next) | Role::InProgress
                 if text::mentions(&text::words(heading), "justified|intentional") =>
             {
                 Role::Items(ItemKind::Decision)
             }
-            Role::Items(ItemKind::Next) if says_closed(heading) => Role::Items(ItemKind::Done),
-            Role::Items(work) if work.is_work() => {
-                let beside = [ItemKind::Decision, ItemKind::Done]
-                    .into_iter()
-                    .find(|&kind| has(Role::Items(kind)));
-                let notes =
-                    rules.iter().any(|rule| rule.role == Role::Notes && rule.place == Place::Alone);
-                match beside.or(notes.then_some(ItemKind::Discovery)) {
-                    Some(other) => Role::Mixed(work, other),
-                    None if has(Role::State)
-                        || has(Role::Items(ItemKind::Discovery))
-                        || text::mentions(&text::words(head), "concern|concerns") =>
-                    {
-                        Role::WithRisks(work)
+            Role::Items(ItemKind::Next) | Role::InProgress if says_closed(heading) => {
+                Role::Items(ItemKind::Done)
+            }
+            Role::Items(ItemKind::Next | ItemKind::Blocker) | Role::InProgress => {
+                let is_status = |rule: &Rule| match rule.role {
+                    Role::Items(ItemKind::Decision | ItemKind::Done) => true,
+                    // A risk is no status: it stands until someone deals with it.
+                    Role::Items(ItemKind::Discovery) => {
+                        !text::mentions(&text::words(heading), "risk|risks|risiken|风险|風險")
                     }
-                    None => best.role,
+                    role => {
+                        role == Role::State || (role == Role::Notes && rule.place == Place::Alone)
+                    }
+                };
+                match best.role.work() {
+                    Some(work) if rules.iter().any(is_status) => {
+                        Role::Mixed(work, ItemKind::Discovery)
+                    }
+                    _ if has(Role::InProgress) => Role::InProgress,
+                    _ => best.role,
                 }
             }
             role => role,
         };
-        let role = if best.rank == 0 { role } else { intent::role_of_heading(role, heading) };
+        let role = if best.rank == 0 { role } else { taken_back(role, heading) };
         Some(Named { role, mainly, leads: best.place == Place::First })
     }
 

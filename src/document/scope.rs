@@ -1,8 +1,12 @@
 //! What the headings above a piece say about it.
 
-use super::{intent, marks, piece::unnumbered, wording};
-use crate::model::{item::Priority, role::Role};
-use crate::text::clip;
+use super::headings::{DECLINED, DETAILS, WARNINGS};
+use super::{marks, piece::unnumbered, wording};
+use crate::model::{
+    item::{ItemKind, Priority},
+    role::Role,
+};
+use crate::text::{self, clip};
 
 #[derive(Clone)]
 pub struct Scope {
@@ -10,11 +14,35 @@ pub struct Scope {
     pub topic: String,
     pub priority: Option<Priority>,
     pub closed: bool,
+    /// Whether a heading says that these are gotchas or constraints.
+    pub warns: bool,
+}
+
+pub fn warns(heading: &str) -> bool {
+    WARNINGS.are_in(&text::words(heading))
+}
+
+/// The role under a sub-heading or lead-in that names none, but may speak for the lines after it.
+fn role_under(role: Role, heading: &str) -> Role {
+    let Some(work) = role.work() else { return role };
+    let words = text::words(heading);
+    if DECLINED.are_in(&words) {
+        Role::Mixed(work, ItemKind::Decision)
+    } else if text::mentions(&words, "abandoned") {
+        Role::Items(ItemKind::DeadEnd)
+    } else if DETAILS.open(&words) {
+        Role::Mixed(work, ItemKind::Reference)
+    } else if text::opens_with(&words, "what shipped|what was done|already done|shipped|completed")
+    {
+        Role::Mixed(work, ItemKind::Done)
+    } else {
+        role
+    }
 }
 
 impl Scope {
     pub fn new(role: Role) -> Self {
-        Self { role, topic: String::new(), priority: role.priority(), closed: false }
+        Self { role, topic: String::new(), priority: role.priority(), closed: false, warns: false }
     }
 
     /// The scope under a sub-heading, lead-in or label that names no role.
@@ -27,7 +55,13 @@ impl Scope {
         } else {
             subject.to_owned()
         };
-        let role = intent::role_under(self.role, heading);
-        Self { role, topic, priority: level.or(self.priority), closed: self.closed }
+        let role = role_under(self.role, heading);
+        Self {
+            role,
+            topic,
+            priority: level.or(self.priority),
+            closed: self.closed,
+            warns: self.warns || warns(heading),
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! What a line's words say about it: that it is empty talk, or a field of a larger item.
 
-use super::{intent, marks::label};
+use super::marks::label;
 use crate::text::{self, is_one_of, mentions, opens_with, phrases::Phrases};
 
 /// Whether `text` is a template's blank, such as `[Description]` or `Owner: {{ name }}`.
@@ -63,13 +63,15 @@ pub fn says_nothing(text: &str) -> bool {
         return is_one_of(&text::words(rest), "|pending");
     }
     let goes_on = || {
+        let next_sentence = rest.trim_start_matches(|c| !matches!(c, '.' | '。'));
+        let next_sentence = next_sentence.strip_prefix(". ").or(next_sentence.strip_prefix('。'));
         let rest = text::words(rest);
         rest.len() > 400
+            || next_sentence.is_some_and(|more| more.len() > 400 || !says_nothing(more))
             || opens_with(
                 &rest,
                 "need|needs|must|should|still|todo|next|pending|pendiente|falta|需要|仍需|还需",
             )
-            || intent::is_order(&rest)
     };
     let none = opens_with(&opening, "none") && !opens_with(&opening, "none of");
     (none || BARE.include(&opening) || HEDGED.open(&opening) || denies)
@@ -198,6 +200,7 @@ mod tests {
             "todo.py gained a --due flag",
             "TODO: close the socket on timeout",
             "No blockers. Need the staging key from ops.",
+            "No blockers. Rotate the staging key.",
             "No blockers, but the key expires on Friday",
         ] {
             assert!(!says_nothing(text), "{text}");

@@ -1,6 +1,7 @@
 //! The only module that knows which YAML parser is used.
 
 use serde_json::Value;
+use serde_saphyr::Error;
 
 const MOST_DEPTH: usize = 32;
 
@@ -11,6 +12,20 @@ pub struct Fault {
     pub message: String,
     /// It is too deep or expands too far, rather than mistyped.
     pub over_limit: bool,
+}
+
+fn is_over_limit(error: &Error) -> bool {
+    if let Error::AliasError { error, .. } = error.without_snippet() {
+        return is_over_limit(error);
+    }
+    matches!(
+        error.without_snippet(),
+        Error::Budget { .. }
+            | Error::AliasReplayCounterOverflow { .. }
+            | Error::AliasReplayLimitExceeded { .. }
+            | Error::AliasExpansionLimitExceeded { .. }
+            | Error::AliasReplayStackDepthExceeded { .. }
+    )
 }
 
 /// Parses `text` under a budget that stops alias bombs and deep nesting.
@@ -34,7 +49,7 @@ pub fn parse(text: &str) -> Result<Value, Fault> {
         let message = message.split(" at line ").next().unwrap_or(message);
         Fault {
             line: error.location().map_or(1, |at| at.line().max(1) as u32),
-            over_limit: ["budget", "limit"].iter().any(|word| message.contains(word)),
+            over_limit: is_over_limit(&error),
             message: crate::text::clip::at_most(&crate::text::secrets::mask(message), 160),
         }
     })

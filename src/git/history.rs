@@ -1,6 +1,7 @@
 //! What has happened in the repository since a handoff.
 
 use super::{Repo, fields};
+use crate::model::commit::Commit;
 use crate::text::paths;
 use jiff::Timestamp;
 use std::collections::HashMap;
@@ -50,8 +51,6 @@ impl Repo {
         ];
         args.extend(paths.iter().map(String::as_str));
         let added = self.ask(&args)?.lines().last().map(str::to_owned);
-        // A shallow clone's oldest commit seems to add every file.
-        let shallow = std::fs::read_to_string(self.common_dir.join("shallow")).unwrap_or_default();
         let anchor = match added.or(known.map(str::to_owned)) {
             Some(anchor) => Some(anchor),
             None => Some(self.ask(&[
@@ -64,8 +63,7 @@ impl Repo {
             ])?)
             .filter(|found| !found.is_empty()),
         };
-        let cut_off =
-            anchor.as_ref().is_some_and(|anchor| shallow.lines().any(|line| line == anchor));
+        let cut_off = anchor.as_ref().is_some_and(|anchor| self.is_shallow_end(anchor));
         let commits = self.count(
             &anchor.as_ref().map_or("HEAD".to_owned(), |anchor| format!("{anchor}..HEAD")),
         )?;
@@ -74,6 +72,119 @@ impl Repo {
             commits,
             commit_gone: (commit.is_some() && known.is_none()) || cut_off,
         })
+    }
+
+    /// Counts from the last commit that changed a file which is kept up to date.
+    pub fn since_last_change(&self, paths: &[String]) -> Option<Since> {
+        let mut args = vec![
+            "--literal-pathspecs",
+            "log",
+            "--first-parent",
+            "-1",
+            "--format=%H",
+            "--no-patch",
+            "--",
+        ];
+        args.extend(paths.iter().map(String::as_str));
+        let anchor = self.ask(&args).filter(|anchor| !anchor.is_empty())?;
+        Some(Since {
+            commits: self.count(&format!("{anchor}..HEAD"))?,
+            commit_gone: self.is_shallow_end(&anchor),
+            anchor: Some(anchor),
+        })
+    }
+
+    /// A shallow clone's oldest commit seems to add every file.
+    fn is_shallow_end(&self, commit: &str) -> bool {
+        let shallow = std::fs::read_to_string(self.common_dir.join("shallow")).unwrap_or_default();
+        shallow.lines().any(|line| line == commit)
+    }
+
+    /// When the file at `path` was last committed; `None` if it has changed since.
+    pub fn last_committed(&self, path: &str) -> Option<Timestamp> {
+        self.ask(&["--literal-pathspecs", "status", "--porcelain", "--", path])
+            .filter(String::is_empty)?;
+        let seconds =
+            self.ask(&["--literal-pathspecs", "log", "-1", "--format=%at", "--", path])?;
+        Timestamp::from_second(seconds.parse().ok()?).ok()
+    }
+
+    /// Whether `branch` has nothing that HEAD lacks, as is so of one that was deleted.
+    pub fn has_merged(&self, branch: &str) -> bool {
+        self.count(&format!("HEAD..refs/heads/{branch}")).is_none_or(|ahead| ahead == 0)
+    }
+
+    /// The newest `most` first-parent commits of `range`.
+    pub fn commits(&self, range: &str, most: usize) -> Vec<Commit> {
+        let log = self
+            .ask(&[
+                "log",
+                "-z",
+                "--first-parent",
+                &format!("-{most}"),
+                "--format=%h%n%s%n%b",
+                range,
+                "--",
+            ])
+            .unwrap_or_default();
+        let commit = |entry: &str| {
+            let mut lines = entry.lines();
+            let (id, subject) = (lines.next()?, lines.next().unwrap_or_default());
+            // A forge puts a pull request's title in the body of its merge.
+            let request = subject
+                .strip_prefix("Merge pull request ")
+                .and_then(|rest| Some((rest.split(' ').next()?, lines.next()?)));
+            Some(Commit::new(
+                id,
+                &request.map_or(subject.to_owned(), |(number, title)| {
+                    format!("Merged {number}: {title}")
+                }),
+            ))
+        };
+        fields(&log).filter_map(commit).collect()
+    }
+
+    /// The files that `commit` itself added or changed.
+    pub fn files_of(&self, commit: &str) -> Vec<String> {
+        let output = self.ask(&[
+            "diff-tree",
+            "-r",
+            "-z",
+            "--no-commit-id",
+            "--name-only",
+            "--no-renames",
+            "--diff-filter=d",
+            commit,
+            "--",
+        ]);
+        fields(&output.unwrap_or_default()).map(str::to_owned).collect()
+    }
+
+    /// The files under `folder` that other local branches have added, newest first, each with its branch.
+    pub fn added_on_other_branches(&self, folder: &str) -> Vec<(String, String)> {
+        let folder = if folder.is_empty() { "." } else { folder };
+        let args = [
+            "--literal-pathspecs",
+            "log",
+            "-z",
+            "-200",
+            "--diff-filter=A",
+            "--name-only",
+            "--format=%x01%S",
+            "--branches",
+            "--not",
+            "HEAD",
+            "--",
+            folder,
+        ];
+        let (output, mut branch, mut added) = (self.ask(&args).unwrap_or_default(), "", Vec::new());
+        for field in fields(&output).map(|field| field.trim_start_matches('\n')) {
+            match field.strip_prefix('\u{1}') {
+                Some(source) => branch = source.trim_start_matches("refs/heads/"),
+                None => added.push((branch.to_owned(), field.to_owned())),
+            }
+        }
+        added
     }
 
     /// The files that commits since `commit` have changed, by a `--diff-filter`.

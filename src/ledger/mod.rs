@@ -3,20 +3,19 @@
 //! Closures form a set, and a reopening names the closures that it cancels. So the result does not
 //! depend on the order in which branches were merged, or on any file's number or place.
 
-pub mod confirm;
+mod affirm;
 pub mod order;
 pub mod record;
 pub mod refs;
-mod sieve;
+pub mod revive;
 mod view;
 
 pub use view::ItemView;
 
-use crate::model::document::{Action, FlawKind};
+use crate::model::document::Action;
 use crate::model::error::{Code, Result};
 use crate::model::handoff::{Handoff, Shelf};
 use crate::model::item::{Item, ItemId, ItemKind, State, Tick};
-use crate::model::name::FileKind;
 use crate::text::{self, clip};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cmp::Reverse;
@@ -27,11 +26,15 @@ pub struct Entry<'a> {
     pub item: &'a Item,
     pub source: &'a Handoff,
     pub state: State,
-    /// Enough later handoffs have passed this step by that it is probably finished.
+    /// It is open, and no session has passed it over for good since it was last affirmed.
+    pub confirmed: bool,
+    /// It is unconfirmed, and `brief.stale_after` sessions have passed it over.
     pub stale: bool,
     pub pinned: bool,
     /// A later item with the same text stands for this one.
     pub repeated: bool,
+    /// How many earlier items it stands for.
+    pub repeats: u32,
     /// How many files are newer than its source.
     pub age: u32,
 }
@@ -83,29 +86,29 @@ pub struct Ledger<'a> {
     closures: FxHashMap<ItemId, Vec<Closure<'a>>>,
 }
 
-/// Handoffs and milestone files, newest first. Time decides, so that renumbering changes nothing;
-/// a handoff without a time counts as being as old as the one before it.
-fn newest_first(shelf: &Shelf) -> Vec<&Handoff> {
-    let mut known = None;
-    let mut closed_at = FxHashMap::default();
-    let mut timed = Vec::with_capacity(shelf.handoffs.len() + shelf.digests.len());
-    for (rank, handoff) in shelf.handoffs.iter().enumerate() {
-        known = handoff.time.or(known);
-        timed.push(((known.map(|time| time.timestamp()), rank, 0), handoff));
-        if let Some((number, _)) = handoff.place.milestone() {
-            closed_at.insert(number, (known.map(|time| time.timestamp()), rank));
-        }
-    }
-    for digest in &shelf.digests {
-        let number = digest.place.milestone().map_or(0, |(number, _)| number);
-        let (time, rank) = closed_at
-            .get(&number)
-            .copied()
-            .unwrap_or((digest.time.map(|time| time.timestamp()), 0));
-        timed.push(((time, rank, 1 + number), digest));
-    }
-    timed.sort_by_key(|(key, _)| Reverse(*key));
-    timed.into_iter().map(|(_, handoff)| handoff).collect()
+/// Handoffs and milestone files, newest first, each with how many handoffs are newer. A milestone's
+/// files are as new as its last handoff.
+fn sources<'a>(shelf: &'a Shelf, newest_first: &[&'a Handoff]) -> Vec<(u32, &'a Handoff)> {
+    let number = |file: &Handoff| file.place.milestone().map(|(number, _)| number);
+    let closed_at: FxHashMap<_, _> = newest_first
+        .iter()
+        .rev()
+        .filter_map(|handoff| Some((number(handoff)?, handoff.age)))
+        .collect();
+    let digests = shelf.digests.iter().map(|digest| {
+        let last = number(digest).and_then(|number| closed_at.get(&number).copied());
+        (
+            last.unwrap_or_else(|| {
+                digest.time.map_or(u32::MAX, |_| affirm::moment_of(digest, newest_first))
+            }),
+            digest,
+        )
+    });
+    let mut all: Vec<_> = digests.collect();
+    all.sort_by_key(|(_, digest)| Reverse(number(digest)));
+    all.extend(newest_first.iter().map(|handoff| (handoff.age, *handoff)));
+    all.sort_by_key(|(moment, _)| *moment);
+    all
 }
 
 /// The item that `id`, whole or a unique prefix, names.
@@ -125,7 +128,7 @@ fn closures_and_pins(shelf: &Shelf) -> (FxHashMap<ItemId, Vec<Closure<'_>>>, FxH
     let (mut closures, mut pins) =
         (FxHashMap::<ItemId, Vec<Closure>>::default(), FxHashSet::default());
     for file in shelf.handoffs.iter().chain(&shelf.digests).chain(&shelf.records) {
-        let by = file.doc.id.as_str();
+        let by = file.doc.file_id();
         let mut close = |id: ItemId, how: How| {
             if cancelled.is_empty() || !cancelled.contains(&(id.as_str(), by)) {
                 closures.entry(id).or_default().push(Closure { by, how });
@@ -164,24 +167,31 @@ impl<'a> Ledger<'a> {
         let (closures, pins) = closures_and_pins(shelf);
         let total = shelf.files().map(|file| file.doc.items.len()).sum();
         let mut entries: Vec<Entry> = Vec::with_capacity(total);
-        let keys = shelf.files().flat_map(|file| &file.doc.items).map(|item| item.twin_key());
-        let (sieve, mut twins) =
-            (sieve::Sieve::new(keys, total), FxHashMap::<u64, Twins>::default());
-        let mut later_reports = 0;
-        for (age, source) in (0..).zip(newest_first(shelf)) {
+        let mut twins =
+            FxHashMap::<u64, Twins>::with_capacity_and_hasher(total, Default::default());
+        let mut newest_first: Vec<&Handoff> = shelf.handoffs.iter().collect();
+        newest_first.sort_by_key(|handoff| handoff.age);
+        let (sessions, affirmed) = (
+            affirm::Sessions::new(&newest_first, stale_after),
+            affirm::moments(shelf, &newest_first),
+        );
+        for (age, (written, source)) in (0..).zip(sources(shelf, &newest_first)) {
             for item in &source.doc.items {
-                let mut alone = Twins::default();
-                let group = if sieve.may_repeat(item.twin_key()) {
-                    twins.entry(item.twin_key()).or_default()
-                } else {
-                    &mut alone
-                };
+                let group = twins.entry(item.twin_key()).or_default();
                 let own = closures
                     .get(&item.id)
                     .and_then(|closures| closures.iter().map(|closure| closure.how).max());
                 group.closed = own.or(group.closed);
                 let state = state(item.kind, group.closed);
                 let pinned = item.pinned || pins.contains(&item.id);
+                let (confirmed, stale) = match state {
+                    State::Open if pinned => (true, false),
+                    State::Open => sessions.judge(
+                        source,
+                        affirmed.get(&item.id).map_or(written, |moment| written.min(*moment)),
+                    ),
+                    _ => (false, false),
+                };
                 let stands_for = group
                     .shown
                     .map(|at| &mut entries[at as usize])
@@ -192,25 +202,32 @@ impl<'a> Ledger<'a> {
                     Some(later) if later.source.is_copy && later.item.id == item.id => {
                         (later.item, later.source) = (item, source)
                     }
-                    Some(later) => later.pinned |= pinned,
+                    Some(later) => {
+                        later.pinned |= pinned;
+                        later.confirmed |= confirmed;
+                        later.stale &= stale;
+                        later.repeats += 1;
+                    }
                     None => group.shown = Some(entries.len() as u32),
                 }
-                let stale = state == State::Open
-                    && item.kind == ItemKind::Next
-                    && later_reports >= stale_after;
-                entries.push(Entry { item, source, state, stale, pinned, repeated, age });
+                entries.push(Entry {
+                    item,
+                    source,
+                    state,
+                    confirmed,
+                    stale,
+                    pinned,
+                    repeated,
+                    repeats: 0,
+                    age,
+                });
             }
-            later_reports += usize::from(
-                source.is_report()
-                    && source.file_kind == FileKind::Handoff
-                    && !source.doc.has_flaw(FlawKind::Unreadable),
-            );
         }
-        entries.iter_mut().filter(|entry| entry.pinned).for_each(|entry| entry.stale = false);
         Self { entries, closures }
     }
 
-    /// The open items, most urgent first: those of `lead`, blockers, other steps, stale steps.
+    /// The open items, most urgent first: those of `lead`, confirmed blockers and steps, then the
+    /// unconfirmed by age.
     pub fn open(&self, lead: Option<&Handoff>) -> Vec<&Entry<'a>> {
         let mut open: Vec<&Entry> = self.entries.iter().filter(|entry| entry.is_open()).collect();
         open.sort_by_cached_key(|entry| {
@@ -219,8 +236,8 @@ impl<'a> Ledger<'a> {
                 Some(lead) if std::ptr::eq(lead, entry.source) => {
                     (0, u32::from(!blocks), entry.item.priority as u32)
                 }
-                _ if blocks => (1, entry.item.priority as u32, entry.age),
-                _ if !entry.stale => (2, entry.item.priority as u32, entry.age),
+                _ if entry.confirmed && blocks => (1, entry.item.priority as u32, entry.age),
+                _ if entry.confirmed => (2, entry.item.priority as u32, entry.age),
                 _ => (3, entry.age, entry.item.priority as u32),
             }
         });

@@ -8,11 +8,16 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
 
 /// Sorts the shelf, marks copies and fills in labels.
-pub fn arrange(shelf: &mut Shelf) {
+/// `in_place` are the handoffs that are read in place, oldest first.
+pub fn arrange(shelf: &mut Shelf, in_place: Vec<Handoff>) {
     mark_copies(&mut shelf.handoffs);
     find_restarts(&mut shelf.handoffs);
     let order = total_order(&shelf.handoffs);
     rearrange(&mut shelf.handoffs, order);
+    if !in_place.is_empty() {
+        shelf.handoffs = merged(std::mem::take(&mut shelf.handoffs), in_place);
+    }
+    set_ages(&mut shelf.handoffs);
     label(&mut shelf.handoffs);
     for digest in &mut shelf.digests {
         let number = digest.place.milestone().map_or(0, |(number, _)| number);
@@ -21,6 +26,37 @@ pub fn arrange(shelf: &mut Shelf) {
             if digest.file_kind == FileKind::Lessons { "/lessons" } else { "" }
         );
     }
+}
+
+/// Both lists in their own order, with `in_place` falling in by time.
+fn merged(handoffs: Vec<Handoff>, in_place: Vec<Handoff>) -> Vec<Handoff> {
+    let (mut all, mut in_place) = (Vec::new(), in_place.into_iter().peekable());
+    let second = |handoff: &Handoff| handoff.time.map(|time| time.timestamp().as_second());
+    for handoff in handoffs {
+        all.extend(std::iter::from_fn(|| {
+            in_place.next_if(|other| handoff.time.is_none() || second(other) <= second(&handoff))
+        }));
+        all.push(handoff);
+    }
+    all.extend(in_place);
+    all
+}
+
+/// The tool's own timestamps outrank numbers, so that renumbering changes nothing. Any other date
+/// is too rough to move a handoff before the one that it follows.
+fn set_ages(handoffs: &mut [Handoff]) {
+    let mut reached = None;
+    let mut by_time: Vec<_> = handoffs
+        .iter()
+        .enumerate()
+        .map(|(at, handoff)| {
+            let own = handoff.time.map(|time| time.timestamp());
+            reached = reached.max(own);
+            (own.filter(|_| handoff.doc.meta.format.is_some()).or(reached), at)
+        })
+        .collect();
+    by_time.sort_unstable();
+    (0..).zip(by_time.into_iter().rev()).for_each(|(age, (_, at))| handoffs[at].age = age);
 }
 
 /// Puts the handoff at `order[n]` in place `n`. Handoffs are large, so a sort moves them too often.
@@ -128,9 +164,12 @@ fn total_order(handoffs: &[Handoff]) -> Vec<usize> {
     });
     let mut timed = timed.into_iter().peekable();
     let mut order = Vec::with_capacity(handoffs.len());
-    for at in sequence {
+    for (n, &at) in sequence.iter().enumerate() {
+        // An active numbered handoff of unknown age is newer than any dated note beside it.
+        let is_newest =
+            || handoffs[at].is_active() && sequence[n..].iter().all(|&later| time(later).is_none());
         order.extend(std::iter::from_fn(|| {
-            timed.next_if(|&other| time(other).is_none() || time(other) < time(at))
+            timed.next_if(|&other| time(other).is_none() || time(other) < time(at) || is_newest())
         }));
         order.push(at);
     }
@@ -158,7 +197,9 @@ fn label(handoffs: &mut [Handoff]) {
     let mut holders: FxHashMap<u32, (u32, u32)> = FxHashMap::default();
     let mut in_milestone: FxHashMap<(u32, u32), u32> = FxHashMap::default();
     let mut stems = Vec::new();
-    for handoff in handoffs.iter().filter(|handoff| !handoff.is_copy) {
+    for handoff in
+        handoffs.iter().filter(|handoff| !handoff.is_copy && handoff.doc.extent.is_none())
+    {
         let Some(number) = handoff.number else {
             stems.push(handoff.stem().to_lowercase());
             continue;
@@ -188,6 +229,7 @@ fn label(handoffs: &mut [Handoff]) {
                 Some(format!("m{milestone}/{number}"))
             }
             (Some(_), ..) => None,
+            (None, ..) if handoff.doc.extent.is_some() => None,
             (None, ..) => {
                 let own = handoff.stem().to_lowercase();
                 let at = stems.partition_point(|stem| *stem < own);

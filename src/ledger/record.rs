@@ -18,6 +18,8 @@ pub struct Record<'a> {
     /// Each id with its text, so that the record can be read alone.
     pub targets: Vec<(String, String)>,
     pub cancels: Vec<String>,
+    /// The id of the newest handoff.
+    pub after: Option<&'a str>,
 }
 
 impl Record<'_> {
@@ -35,6 +37,7 @@ impl Record<'_> {
         let front = Writer::new(&self.id, None, self.time)
             .raw("action", Some(self.action))
             .text("why", self.why.map(secrets::mask).as_deref())
+            .text("after", self.after)
             .list("cancels", &self.cancels);
         let lines: String =
             self.targets.iter().map(|(id, text)| format!("- {}\n", reference(text, id))).collect();
@@ -55,7 +58,7 @@ pub fn carried_over(open: &[&Entry]) -> String {
     let mut lines: Vec<String> = open.iter().take(MOST_CARRIED).map(line).collect();
     if open.len() > MOST_CARRIED {
         lines.push(format!(
-            "\n<!-- {} more are open: `handoff items` lists them. -->",
+            "\n<!-- {} more are confirmed: `handoff items` lists them. -->",
             open.len() - MOST_CARRIED
         ));
     }

@@ -1,7 +1,7 @@
 //! Resolves a REF: the ways in which a user can name a handoff or a milestone.
 
 use crate::model::error::{Code, Result};
-use crate::model::handoff::{Handoff, Milestone, Shelf};
+use crate::model::handoff::{Handoff, Milestone, Shape, Shelf};
 use crate::model::name;
 use crate::text::{self, paths};
 
@@ -24,7 +24,9 @@ fn candidates<'a>(shelf: &'a Shelf, reference: &str) -> Vec<&'a Handoff> {
         shelf.handoffs.iter().chain(&shelf.digests).filter(|handoff| test(handoff)).collect()
     };
     if reference == "latest" {
-        let newest = shelf.handoffs.iter().rfind(|handoff| !handoff.doc.draft && !handoff.is_copy);
+        let newest = shelf.newest(|handoff| {
+            !handoff.doc.draft && !handoff.is_copy && handoff.shape != Shape::Companion
+        });
         return newest.or(shelf.handoffs.last()).into_iter().collect();
     }
     if let Some(number) = reference
@@ -83,6 +85,8 @@ pub fn handoff<'a>(shelf: &'a Shelf, reference: &str) -> Result<&'a Handoff> {
         [] => Code::NotFound
             .fail(format!("no handoff matches `{reference}`; `handoff list --all` shows them")),
         [only] => Ok(only),
+        // A rolling file's name stands for its newest session.
+        [.., newest] if found.iter().all(|session| session.path == newest.path) => Ok(newest),
         _ => {
             let names: Vec<String> = found
                 .iter()

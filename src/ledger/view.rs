@@ -10,6 +10,7 @@ pub struct ItemView {
     pub id: String,
     pub kind: ItemKind,
     pub state: State,
+    pub confirmed: bool,
     pub stale: bool,
     pub text: String,
     pub path: String,
@@ -22,11 +23,12 @@ pub struct ItemView {
 
 impl From<&Entry<'_>> for ItemView {
     fn from(entry: &Entry) -> Self {
-        let Entry { item, source, state, stale, pinned, .. } = *entry;
+        let Entry { item, source, state, confirmed, stale, pinned, .. } = *entry;
         Self {
             id: item.id.to_string(),
             kind: item.kind,
             state,
+            confirmed,
             stale,
             text: item.full(),
             path: source.path.clone(),

@@ -38,10 +38,11 @@ pub fn sources<'a>(
     let Some(only) = only else {
         let sources: Vec<&Handoff> =
             shelf.active().filter(|handoff| stays(handoff).is_none()).collect();
-        let kept: Vec<String> = shelf
+        let mut kept: Vec<String> = shelf
             .active()
             .filter_map(|handoff| Some(format!("{} is {}", handoff.path, stays(handoff)?)))
             .collect();
+        kept.dedup();
         return match (sources.is_empty(), kept.is_empty()) {
             (true, true) => Code::NothingToDo.fail(
                 "nothing to close: there are no active handoffs; write one with `handoff new`",

@@ -1,8 +1,9 @@
 //! What is known about one file once it is parsed.
 
-use super::item::{Item, Tick, named_enum};
+use super::item::{Item, Signs, Tick, named_enum};
 use crate::text::dates::When;
 use serde::{Deserialize, Serialize};
+use std::ops::Range;
 
 named_enum! {
     /// What a handoff is for.
@@ -31,6 +32,7 @@ named_enum! {
 pub struct Meta {
     pub format: Option<u32>,
     pub has_id: bool,
+    pub has_summary: bool,
     pub created: Option<When>,
     pub kind: Option<Kind>,
     pub branch: Option<String>,
@@ -48,6 +50,10 @@ pub struct Meta {
     pub why: Option<String>,
     /// In a `reopen` record: each cancelled closure, as `item@source`.
     pub cancels: Vec<String>,
+    /// In a record: the id of the newest handoff when it was made, which orders it where clocks cannot.
+    pub after: Option<String>,
+    /// Files outside the store that were its memory until this handoff, from the project's root.
+    pub continues: Vec<String>,
 }
 
 /// A line that names an item by `(^id)`, or an entry of `closes`.
@@ -56,6 +62,37 @@ pub struct Mark {
     pub id: String,
     pub line: u32,
     pub tick: Option<Tick>,
+    /// What the line says of the item; empty in `closes`.
+    pub text: String,
+}
+
+/// A passage that is no item, but may be worth telling a later session.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Remark {
+    pub line: u32,
+    /// Any lines after the first are indented bullets.
+    pub text: String,
+    pub signs: Signs,
+}
+
+/// The part of a rolling file that one session wrote.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Extent {
+    pub file_id: String,
+    pub heading_line: u32,
+    pub lines: Vec<Range<u32>>,
+}
+
+impl Extent {
+    pub fn holds(&self, line: u32) -> bool {
+        self.lines.iter().any(|lines| lines.contains(&line))
+    }
+
+    /// The file's `text` with every other line emptied, so that its own keep their numbers.
+    pub fn of(&self, text: &str) -> String {
+        let lines = (1..).zip(text.split_inclusive('\n'));
+        lines.map(|(number, line)| if self.holds(number) { line } else { "\n" }).collect()
+    }
 }
 
 /// Something wrong with a file that did not stop it from being listed.
@@ -87,13 +124,19 @@ pub struct Document {
     pub opening: String,
     /// What the writer says of the system's present state.
     pub state: String,
-    /// Advice for the next reader.
-    pub notes: Vec<String>,
-    /// The main headings, kept where few of them have a role.
-    pub outline: Vec<String>,
+    pub remarks: Vec<Remark>,
+    /// The commands to build and test that it quotes.
+    pub commands: Vec<String>,
+    /// The source files that it names, as it writes their paths.
+    pub named_files: Vec<String>,
     pub items: Vec<Item>,
-    /// Marks that close something; in a record, all of them.
+    /// Items that count only if a record names them: ids that earlier versions gave out.
+    pub former_items: Vec<Item>,
     pub marks: Vec<Mark>,
+    /// In a rolling file, its sessions, oldest first. They hold its items and marks.
+    pub sessions: Vec<Document>,
+    /// Set in those sessions.
+    pub extent: Option<Extent>,
     /// Where its relative links lead, from the store's root.
     pub links: Vec<String>,
     pub draft: bool,
@@ -103,6 +146,16 @@ pub struct Document {
 impl Document {
     pub fn kind(&self) -> Kind {
         self.meta.kind.unwrap_or(Kind::Session)
+    }
+
+    /// The id by which a `reopen` record names the closures that this file made.
+    pub fn file_id(&self) -> &str {
+        self.extent.as_ref().map_or(&self.id, |extent| &extent.file_id)
+    }
+
+    /// The summary, if it stands in the front-matter rather than in the body.
+    pub fn stated_summary(&self) -> Option<&str> {
+        self.meta.has_summary.then_some(&self.summary)
     }
 
     /// The best short account of it that there is.

@@ -1,6 +1,6 @@
 //! The store in memory: its files, in their one order.
 
-use super::document::{Document, Kind};
+use super::document::{Document, FlawKind, Kind};
 use super::name::{self, FileKind, Place};
 use crate::text::{dates::When, paths};
 use serde::Serialize;
@@ -23,7 +23,23 @@ pub struct Handoff {
     pub label: String,
     /// Whether an earlier file is the same handoff.
     pub is_copy: bool,
+    pub shape: Shape,
+    /// How many handoffs are newer, by the clock rather than by number.
+    pub age: u32,
     pub doc: Document,
+}
+
+/// How a handoff is kept. All but the first are read in place and never archived.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shape {
+    /// A file in the store that one session wrote.
+    Single,
+    /// A file that its writers keep up to date, or one session of it.
+    Rolling,
+    /// A memory bank's `progress.md`, which leads together with its `activeContext.md`.
+    Companion,
+    /// Any other file of a memory bank.
+    Knowledge,
 }
 
 impl Handoff {
@@ -33,7 +49,27 @@ impl Handoff {
 
     /// Whether it reports work that was done, and so can lead a brief or clear a reminder.
     pub fn is_report(&self) -> bool {
-        !self.doc.draft && !self.is_copy && !self.doc.kind().is_order()
+        !self.doc.draft
+            && !self.is_copy
+            && !self.doc.kind().is_order()
+            && self.shape != Shape::Knowledge
+    }
+
+    /// Whether it is a session's account of where things stand, which passes over earlier work.
+    pub fn is_session(&self) -> bool {
+        self.is_report()
+            && self.file_kind == FileKind::Handoff
+            && self.doc.kind() == Kind::Session
+            && self.shape != Shape::Companion
+            && !self.doc.has_flaw(FlawKind::Unreadable)
+    }
+
+    /// Its ticket folder or its `task:`. In other tools' files that key may hold a description.
+    pub fn line_of_work(&self) -> Option<&str> {
+        let is_label = |task: &&str| self.doc.meta.format.is_some() || !task.contains(' ');
+        let folder = name::ticket_of(self.active_path())
+            .filter(|_| self.shape == Shape::Single && self.place != Place::Archive);
+        folder.or(self.doc.meta.task.as_deref().filter(is_label))
     }
 
     pub fn stem(&self) -> &str {
@@ -116,6 +152,8 @@ pub struct Shelf {
     pub digests: Vec<Handoff>,
     pub records: Vec<Handoff>,
     pub others: Vec<Handoff>,
+    /// Rolling files and memory banks of the project that were not read, from its root.
+    pub unread: Vec<String>,
 }
 
 impl Drop for Shelf {
@@ -149,17 +187,45 @@ impl Shelf {
             .filter_map(|pair| pair.split_once('@'))
     }
 
-    /// The newest handoff that reports work.
-    pub fn latest(&self) -> Option<&Handoff> {
-        self.handoffs.iter().rfind(|handoff| handoff.is_report())
+    /// The newest handoff that passes `test`.
+    pub fn newest(&self, test: impl Fn(&Handoff) -> bool) -> Option<&Handoff> {
+        self.handoffs.iter().filter(|handoff| test(handoff)).min_by_key(|handoff| handoff.age)
     }
 
-    /// The newest report from `branch`, or else the newest of all.
+    /// The newest handoff that reports work.
+    pub fn latest(&self) -> Option<&Handoff> {
+        self.newest(Handoff::is_report)
+    }
+
+    fn newest_on(&self, branch: Option<&str>, test: impl Fn(&Handoff) -> bool) -> Option<&Handoff> {
+        let own =
+            |handoff: &Handoff| branch.is_some() && handoff.doc.meta.branch.as_deref() == branch;
+        self.newest(|handoff| test(handoff) && own(handoff)).or_else(|| self.newest(&test))
+    }
+
+    /// The newest report from `branch`, or else the newest of all. Reminders count from it.
+    pub fn last_report(&self, branch: Option<&str>) -> Option<&Handoff> {
+        self.newest_on(branch, Handoff::is_report)
+    }
+
+    /// What a brief on `branch` leads with: results only where no session has written anything.
     pub fn leading(&self, branch: Option<&str>) -> Option<&Handoff> {
-        let own = |handoff: &&Handoff| {
-            handoff.is_report() && branch.is_some() && handoff.doc.meta.branch.as_deref() == branch
-        };
-        self.handoffs.iter().rfind(own).or(self.latest())
+        self.newest_on(branch, Handoff::is_session).or_else(|| self.last_report(branch))
+    }
+
+    /// The newest session of the line of work that `text` names, if it names one.
+    pub fn leading_for(&self, text: &str) -> Option<&Handoff> {
+        let words = crate::text::words(text);
+        let is_named = |line: &str| crate::text::mentions(&words, &crate::text::words(line));
+        let lines = self
+            .handoffs
+            .iter()
+            .filter(|handoff| handoff.is_session())
+            .filter_map(Handoff::line_of_work);
+        let line = lines
+            .filter(|line| line.contains(char::is_alphanumeric) && is_named(line))
+            .max_by_key(|line| line.len())?;
+        self.newest(|handoff| handoff.is_session() && handoff.line_of_work() == Some(line))
     }
 
     /// Oldest first.

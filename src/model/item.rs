@@ -96,15 +96,30 @@ pub struct Item {
     /// Equal for items with the same text.
     pub text_key: u64,
     pub kind: ItemKind,
-    /// The kind of work that its heading names, where its wording made it a note instead.
+    /// For a note under a heading that also names work: that kind of work.
     pub listed_as: Option<ItemKind>,
     pub line: u32,
     /// On one line, children included, secrets masked.
     pub text: Box<str>,
     pub remedy: Option<Box<Remedy>>,
+    /// The whole item with its topic and its list, where one line would lose either.
+    pub layout: Option<Box<str>>,
+    pub signs: Signs,
     pub priority: Priority,
     pub tick: Option<Tick>,
     pub pinned: bool,
+}
+
+/// Signs that a passage is of lasting use. They rank it, and change neither kind nor state.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Signs {
+    /// It forbids or requires something.
+    pub rule: bool,
+    pub from_user: bool,
+    /// It stands under a heading for gotchas or constraints.
+    pub warning: bool,
+    /// It reports a moment: a commit, a count of tests, what "this session" did.
+    pub passing: bool,
 }
 
 /// How a problem was solved.
@@ -128,7 +143,8 @@ impl Item {
     /// step that it repeats, so that it closes it.
     pub fn twin_key(&self) -> u64 {
         let ticked_off = self.kind == ItemKind::Done && self.tick == Some(Tick::Checked);
-        let family = if self.kind.is_work() || ticked_off { ItemKind::Next } else { self.kind };
+        let family =
+            if self.work_kind().is_some() || ticked_off { ItemKind::Next } else { self.kind };
         self.text_key.wrapping_add(family as u64)
     }
 
@@ -140,6 +156,11 @@ impl Item {
     /// The whole text, with the solution.
     pub fn full(&self) -> String {
         self.short(usize::MAX / 4)
+    }
+
+    /// The whole item for a reader. Any lines after the first are indented bullets.
+    pub fn laid_out(&self) -> String {
+        self.layout.as_deref().map_or_else(|| self.full(), str::to_owned)
     }
 
     /// The text cut at a sentence. A solution is cut apart, so that it is never the part lost.

@@ -2,6 +2,7 @@
 
 pub mod activity;
 pub mod change;
+pub mod commit;
 pub mod document;
 pub mod error;
 pub mod event;

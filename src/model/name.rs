@@ -40,6 +40,9 @@ fn opens_with_date(digits: &str, rest: &str) -> bool {
         text.parse().is_ok_and(|n: u32| (low..=high).contains(&n))
     };
     match digits.len() {
+        1 | 2 if rest.starts_with(" de ") || rest.starts_with("-de-") => {
+            dates::find(&format!("{digits}{rest}")).is_some()
+        }
         4 => {
             within(digits, 1990, 2999)
                 && within(second, 1, 12)
@@ -118,9 +121,16 @@ impl FileKind {
                 .iter()
                 .any(|t| part.trim_start_matches('_').eq_ignore_ascii_case(t))
         });
-        Some(if folder == LEDGER_FOLDER && !is_guide(stem) {
+        // A ticket's folder gets folders of the tool's own when it is named with `--dir`.
+        let tool_folders =
+            [LEDGER_FOLDER, PLANS_FOLDER, GENERATED_FOLDER, TEMPLATES_FOLDER, ASIDE_FOLDER];
+        let reserved =
+            is_reserved(folder) || folder.split('/').any(|part| tool_folders.contains(&part));
+        let in_ledger =
+            paths::file_name(folder) == LEDGER_FOLDER && !is_reserved(paths::parent(folder));
+        Some(if in_ledger && !is_guide(stem) {
             Self::Record
-        } else if is_reserved(folder) || in_templates || is_guide(stem) {
+        } else if reserved || in_templates || is_guide(stem) {
             Self::Other
         } else if name.eq_ignore_ascii_case(SUMMARY_FILE) {
             Self::Summary
@@ -144,6 +154,52 @@ fn is_guide(stem: &str) -> bool {
             &words,
             "agents|agents override|claude|claude local|gemini|copilot instructions|instructions|handoff instructions|milestone instructions|skill",
         )
+}
+
+/// Whether a file may be a log of many sessions. A number or a date in its name makes it one handoff.
+pub fn may_roll(path: &str) -> bool {
+    let stem = paths::stem(path);
+    FileKind::of(path) == Some(FileKind::Handoff)
+        && numbered(stem).is_none()
+        && dates::find(stem).is_none()
+}
+
+/// The part that a file plays in a memory bank, by its name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum BankFile {
+    Knowledge,
+    ActiveContext,
+    Progress,
+}
+
+impl BankFile {
+    pub fn of(path: &str) -> Option<Self> {
+        let name = |path| text::words(path).replace(' ', "");
+        match name(paths::stem(path)).as_str() {
+            "activecontext" => Some(Self::ActiveContext),
+            "progress" => Some(Self::Progress),
+            "projectbrief" | "productcontext" | "systempatterns" | "techcontext"
+            | "decisionlog" => Some(Self::Knowledge),
+            _ => None,
+        }
+    }
+}
+
+/// The ticket or topic whose folder holds `path`. Folders for dates or for old files are none.
+pub fn ticket_of(path: &str) -> Option<&str> {
+    let is_ticket = |folder: &&str| {
+        let is_year = folder
+            .get(..4)
+            .and_then(|year| year.parse::<u32>().ok())
+            .is_some_and(|year| (1990..2100).contains(&year));
+        let for_files = "archive|archives|archived|archiv|history|old|past|previous|done|completed|active|current|sessions|handoffs|handovers|logs|memory bank";
+        !folder.starts_with('.')
+            && !is_year
+            && dates::find(folder).is_none()
+            && numbered(folder).is_none()
+            && !text::mentions(&text::words(folder), for_files)
+    };
+    paths::parent(path).split('/').filter(|folder| !folder.is_empty()).find(is_ticket)
 }
 
 /// Whether a name such as `05-03-SUMMARY` counts phases and plans rather than handoffs.

@@ -8,14 +8,11 @@ pub enum Role {
     Items(ItemKind),
     /// Next steps that were put off.
     Deferred,
-    /// Work (the first kind) shares the heading with something else (the second).
+    /// Next steps that are under way, where `100%` says that one is finished.
+    InProgress,
+    /// Work (the first kind) shares the heading with status, or the heading takes it back. Only a
+    /// line with a box is work; any other is a note of the second kind.
     Mixed(ItemKind, ItemKind),
-    /// Listed as work (the first kind), but the heading says that it is something else (the second).
-    Aside(ItemKind, ItemKind),
-    /// Work of this kind shares the heading with risks or the state of things.
-    WithRisks(ItemKind),
-    /// What comes next, among statements of what is ready.
-    Readiness,
     /// Only marks (boxes, ticks, percentages) tell finished from unfinished.
     Progress,
     Summary,
@@ -39,14 +36,11 @@ impl Role {
         }
     }
 
-    /// The kind of the items under it, before their wording is weighed.
+    /// The kind that the heading names.
     pub fn kind(self) -> Option<ItemKind> {
         match self {
-            Self::Items(kind)
-            | Self::Mixed(kind, _)
-            | Self::Aside(kind, _)
-            | Self::WithRisks(kind) => Some(kind),
-            Self::Deferred | Self::Readiness => Some(ItemKind::Next),
+            Self::Items(kind) | Self::Mixed(kind, _) => Some(kind),
+            Self::Deferred | Self::InProgress => Some(ItemKind::Next),
             _ => None,
         }
     }

@@ -98,7 +98,7 @@ impl<'a> Session<'a> {
     fn judge(&mut self, prompts: u32) -> Result<Due> {
         let (ws, measured) = (self.ws, self.catch_up());
         let mut judge = |shelf: &Shelf, prompts| {
-            let latest = ws.lead(shelf);
+            let latest = ws.last_report(shelf);
             self.notice(latest);
             self.state.exchanges += prompts;
             let stated = Facts { context_window: self.visit.window, ..Facts::default() };

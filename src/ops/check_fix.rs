@@ -2,7 +2,7 @@
 
 use super::numbers::Counter;
 use super::report::Applied;
-use super::workspace::{Workspace, Writer, new_id};
+use super::workspace::{Workspace, Writer};
 use super::{milestone_undo, plans, relocate};
 use crate::chain::Tasks;
 use crate::check::identity::Clashes;
@@ -46,12 +46,13 @@ fn keep_closures(ws: &Workspace, shelf: &Shelf, clashes: &Clashes) -> Vec<Change
         }
     }
     let record = |(action, targets)| Record {
-        id: new_id(),
+        id: ws.new_id(),
         time: ws.now(),
         action,
         why: Some("marked in a copy that was set aside"),
         targets,
         cancels: Vec::new(),
+        after: None,
     };
     lost.into_iter()
         .map(record)
@@ -140,7 +141,7 @@ pub fn apply(
         edit(ws, &mut set, &moves, handoff, |text| front::with_id(text, &handoff.doc.id))?;
     }
     for handoff in &clashes.new_id {
-        edit(ws, &mut set, &moves, handoff, |text| front::with_id(text, &new_id()))?;
+        edit(ws, &mut set, &moves, handoff, |text| front::with_id(text, &ws.new_id()))?;
     }
     for (digest, old, new) in renumbered {
         let retitle = |text: &str| {

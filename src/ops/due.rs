@@ -58,7 +58,7 @@ pub(super) fn backlog<'a>(ws: &Workspace, shelf: &'a Shelf) -> Backlog<'a> {
 
 pub(super) fn judge(ws: &Workspace, shelf: &Shelf, mut facts: Facts) -> Due {
     let side_branch = ws.side_branch();
-    let latest = shelf.leading(side_branch.as_deref());
+    let latest = shelf.last_report(side_branch.as_deref());
     let commits = || match latest {
         Some(latest) => resume::since(ws, latest).map(|since| since.commits),
         None => ws.project.repo.as_ref()?.count("HEAD"),
@@ -90,7 +90,7 @@ pub fn run(ws: &Workspace, request: &Request) -> Result<Due> {
     let measured = request.transcript.as_ref().map(|path| Measured::read(ws, path)).transpose()?;
     let facts = match &measured {
         Some(measured) => {
-            measured.facts(request.facts.clone(), ws.lead(&shelf), request.task.as_deref())
+            measured.facts(request.facts.clone(), ws.last_report(&shelf), request.task.as_deref())
         }
         None => request.facts.clone(),
     };

@@ -102,9 +102,13 @@ pub fn run(ws: &Workspace, request: Request) -> Result<Generated> {
     let (current, plans) = resume::current(ws, &shelf, lead);
     let changed: Vec<String> =
         uncommitted.iter().flatten().map(|change| change.path.clone()).collect();
-    let drift =
-        lead.zip(uncommitted).and_then(|(lead, uncommitted)| resume::drift(ws, lead, uncommitted));
+    let drift = lead
+        .zip(uncommitted)
+        .and_then(|(lead, uncommitted)| resume::drift(ws, &shelf, lead, uncommitted));
+    let branch = ws.project.repo.as_ref().and_then(|repo| repo.branch());
     let brief = Brief {
+        branch: branch.as_deref(),
+        exists: &|path| ws.has_file(path),
         shelf: &shelf,
         ledger: &ledger,
         lead,

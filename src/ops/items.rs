@@ -48,6 +48,7 @@ impl Report for Items {
             let notes = [
                 (closed, item.state.name()),
                 (item.stale, "stale"),
+                (item.state == State::Open && !item.confirmed && !item.stale, "unconfirmed"),
                 (item.pinned, "pinned"),
                 (ranked, item.priority.name()),
             ];

@@ -2,14 +2,14 @@
 
 use super::milestone_view::MilestoneView;
 use super::report::{Applied, Report};
-use super::workspace::{Scope, Workspace, Writer, new_id};
+use super::workspace::{Scope, Workspace, Writer};
 use super::{failures, numbers::Counter, relocate};
 use crate::chain::Tasks;
 use crate::milestone::manifest::{self, Heading, Source};
 use crate::milestone::{digest::Digest, relink::Moves, select};
 use crate::model::change::Change;
 use crate::model::error::{Code, Result};
-use crate::model::handoff::{Handoff, HandoffView, Shelf};
+use crate::model::handoff::{Handoff, HandoffView, Shape, Shelf};
 use crate::model::name::{LESSONS_FILE, SUMMARY_FILE};
 use crate::store::files;
 use crate::text::{self, clean, paths, secrets, slug::slug};
@@ -39,7 +39,9 @@ pub(super) fn stays<'a>(
     let tasks = Tasks::new(shelf);
     move |handoff| {
         let path = ws.project.path(&handoff.path);
-        if handoff.doc.draft {
+        if handoff.shape != Shape::Single {
+            Some("a file that is kept up to date in place")
+        } else if handoff.doc.draft {
             Some("a draft with nothing filled in")
         } else if tasks.is_pending(handoff) {
             Some("a task that waits for its results")
@@ -101,7 +103,7 @@ pub(super) fn close(
     );
     let (mut set, links) = relocate::plan(ws, "milestone create", &moves, shelf.files(), &[])?;
 
-    let (id, now, ledger) = (new_id(), ws.now(), ws.ledger(shelf));
+    let (id, now, ledger) = (ws.new_id(), ws.now(), ws.ledger(shelf));
     let source_bytes =
         sources.iter().filter_map(|source| ws.bytes(source).ok()).map(|bytes| bytes.len()).sum();
     let overview = request.overview.as_ref().map(|text| text.replace("\r\n", "\n"));

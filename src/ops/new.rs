@@ -3,12 +3,13 @@
 use super::measure::Measured;
 use super::report::{Applied, Report};
 use super::surroundings::{Surroundings, uncommitted};
-use super::workspace::{Scope, Workspace, new_id};
+use super::workspace::{Scope, Workspace};
 use super::{generate, numbers::Counter, plans};
 use crate::chain::{TaskState, Tasks, builder};
 use crate::document::{self, Roles, template::Template, yaml};
 use crate::ledger::{Entry, Ledger, record, refs};
 use crate::model::change::{Change, ChangeSet};
+use crate::model::commit::Commit;
 use crate::model::document::{Completes, Kind};
 use crate::model::error::{Code, Result};
 use crate::model::handoff::{Handoff, HandoffView, Shelf};
@@ -22,7 +23,7 @@ use rust_decimal::Decimal;
 use serde::Serialize;
 use std::path::PathBuf;
 
-const MOST_FILES: usize = 20;
+pub(super) const MOST_FILES: usize = 20;
 const MOST_LISTED: usize = 10;
 
 #[derive(Clone, Debug, Default)]
@@ -175,15 +176,20 @@ fn summary(ws: &Workspace, request: &Request) -> Option<String> {
     Some(clip::at_most(&stated, most))
 }
 
-/// Whole seconds, unless that would not put it after the newest handoff.
+/// Whole seconds, unless that would not put it after the newest handoff or record.
 fn creation_time(now: Timestamp, shelf: &Shelf) -> Timestamp {
     let second = Timestamp::from_second(now.as_second()).unwrap_or(now);
     let crowded = shelf
-        .handoffs
-        .iter()
+        .files()
         .filter_map(|handoff| handoff.time)
         .any(|time| (second..=now).contains(&time.timestamp()));
     if crowded { now } else { second }
+}
+
+/// The commits as comments, which leave a draft a draft.
+fn commit_hints(commits: &[Commit]) -> String {
+    let hint = |commit: &Commit| format!("<!-- {} -->", commit.line().replace("-->", "-- >"));
+    commits.iter().rev().map(hint).collect::<Vec<_>>().join("\n")
 }
 
 pub(super) fn prepare(
@@ -194,7 +200,7 @@ pub(super) fn prepare(
     around: Surroundings,
     measured: Option<&Measured>,
 ) -> Result<Prepared> {
-    let Surroundings { previous, branch, commit, files, mut counter } = around;
+    let Surroundings { previous, branch, commit, files, commits, mut counter } = around;
     let title = secrets::mask(request.title.trim());
     if clean::one_line(&title).is_empty() || title.len() > 4000 {
         return Code::Invalid.fail("the title must be a few words on what the handoff is about");
@@ -213,9 +219,18 @@ pub(super) fn prepare(
         Some(body) => body.clone(),
         None => {
             let mut open = ledger.open(previous);
-            open.retain(|entry| !closes.iter().any(|id| id == entry.item.id.as_str()));
-            let mut values =
-                vec![("title", clean::one_line(&title)), ("carried", record::carried_over(&open))];
+            open.retain(|entry| {
+                entry.confirmed
+                    && request.task.as_deref().is_none_or(|task| {
+                        entry.source.line_of_work().is_none_or(|line| line == task)
+                    })
+                    && !closes.iter().any(|id| id == entry.item.id.as_str())
+            });
+            let mut values = vec![
+                ("title", clean::one_line(&title)),
+                ("carried", record::carried_over(&open)),
+                ("commits", commit_hints(&commits)),
+            ];
             values.extend(account.iter().flat_map(|account| account.sections()));
             let template = match kind {
                 _ if account.is_some() => Template::TRANSCRIPT,
@@ -228,7 +243,11 @@ pub(super) fn prepare(
         }
     };
     let path = counter.take(&slug(&title, "handoff")).1 + ".md";
-    let (id, now) = (new_id(), ws.now());
+    let (id, now) = (ws.new_id(), ws.now());
+    // What was read in place so far would otherwise be forgotten once the store has a handoff.
+    let is_first =
+        shelf.handoffs.iter().all(|handoff| handoff.doc.draft || handoff.path.starts_with("../"));
+    let continues = if is_first { crate::store::in_place::find(&ws.project) } else { Vec::new() };
     let compose = |blank: Option<String>| {
         let front = yaml::Writer::new(&id, Some(&title), creation_time(now, shelf))
             .raw("kind", Some(kind))
@@ -244,6 +263,7 @@ pub(super) fn prepare(
             .text("task", request.task.as_deref())
             .raw("completes", request.completes)
             .list("closes", &closes)
+            .list("continues", &continues)
             .raw("tokens", request.tokens.or(tokens))
             .text("cost", request.cost.or(cost).map(|cost| cost.to_string()).as_deref())
             .raw("blank", blank);
@@ -286,18 +306,28 @@ fn review(ws: &Workspace, shelf: &Shelf, ledger: &Ledger, handoff: &Handoff, fil
     if doc.kind() == Kind::Session && !doc.items.iter().any(|item| item.kind == ItemKind::Next) {
         ws.warn(format!("{file} has no next step; list what comes next under `## Next Steps`"));
     }
-    for item in doc.items.iter().filter(|item| item.listed_as.is_some()).take(MOST_LISTED) {
+    for item in doc
+        .items
+        .iter()
+        .filter(|item| item.listed_as.is_some() && item.kind != ItemKind::Reference)
+        .take(MOST_LISTED)
+    {
         ws.warn(format!(
-            "{file}:{}: read as `{}`, so it is not open; if it is work, run `handoff reopen {}`",
-            item.line, item.kind, item.id
+            "{file}:{}: its heading makes this a note, so it is not open; if it is work, run `handoff reopen {}`",
+            item.line, item.id
         ));
     }
     let settled = |entry: &Entry| {
-        doc.marks.iter().any(|mark| entry.item.id.as_str().starts_with(&mark.id))
+        doc.marks
+            .iter()
+            .any(|mark| mark.tick.is_some() && entry.item.id.as_str().starts_with(&mark.id))
             || doc.items.iter().any(|item| item.twin_key() == entry.item.twin_key())
     };
-    let open: Vec<&Entry> =
-        ledger.open(shelf.latest()).into_iter().filter(|entry| !settled(entry)).collect();
+    let open: Vec<&Entry> = ledger
+        .open(shelf.latest())
+        .into_iter()
+        .filter(|entry| entry.confirmed && !settled(entry))
+        .collect();
     let Some(first) = open.first() else { return String::new() };
     let lines: String = open
         .iter()

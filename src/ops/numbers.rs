@@ -41,7 +41,13 @@ impl Counter {
         let hints: BTreeMap<String, u32> = ws.project.clone_state.read(HINTS);
         let hint = ws.project.store_in_git().and_then(|(_, folder)| hints.get(&folder).copied());
         Self::after(
-            own.chain(elsewhere.iter().filter(numbered).map(|path| paths::stem(path))),
+            own.chain(
+                elsewhere
+                    .iter()
+                    .map(|(_, path)| path)
+                    .filter(numbered)
+                    .map(|path| paths::stem(path)),
+            ),
             hint.unwrap_or(0),
         )
     }
@@ -49,7 +55,7 @@ impl Counter {
     pub fn for_milestones(ws: &Workspace, shelf: &Shelf) -> Self {
         let elsewhere: Vec<Place> = scan::in_other_worktrees(&ws.project)
             .iter()
-            .map(|path| Place::of(paths::parent(path)))
+            .map(|(_, path)| Place::of(paths::parent(path)))
             .collect();
         let folders =
             shelf.files().map(|file| &file.place).chain(&elsewhere).filter_map(Place::milestone);

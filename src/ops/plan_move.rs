@@ -4,7 +4,7 @@
 use super::generate::{self, View};
 use super::report::{Applied, Report};
 use super::surroundings::{Surroundings, uncommitted};
-use super::workspace::{Scope, Workspace, Writer, new_id};
+use super::workspace::{Scope, Workspace, Writer};
 use super::{new, plans};
 use crate::chain::{TaskState, Tasks};
 use crate::document::{encoding, front, template::Template, yaml};
@@ -121,7 +121,7 @@ pub fn new(ws: &Workspace, title: &str) -> Result<Moved> {
             .templates()?
             .render(Template::PLAN, &[("title", title.clone()), ("sections", sections)])?,
     );
-    let record = Record { title: Some(title), ..Record::new(new_id(), ws.now(), Move::New) };
+    let record = Record { title: Some(title), ..Record::new(ws.new_id(), ws.now(), Move::New) };
     let moved = commit(
         ws,
         &writer,
@@ -167,7 +167,7 @@ pub fn submit(
     let mut plan = plans::named(ws, &shelf, &slug).unwrap_or_else(|| Plan::new(&slug));
     plan.allow(Move::Submit, &tasks)?;
     let version = plan.versions.keys().copied().chain(plan.version()).max().unwrap_or(0) + 1;
-    let file = yaml::Writer::new(&new_id(), Some(&title), ws.now())
+    let file = yaml::Writer::new(&ws.new_id(), Some(&title), ws.now())
         .text("plan", Some(&slug))
         .raw("version", Some(version))
         .finish()
@@ -180,7 +180,7 @@ pub fn submit(
         title: Some(title),
         version: Some(version),
         hash: Some(hash::of_text(&text)),
-        ..Record::new(new_id(), ws.now(), Move::Submit)
+        ..Record::new(ws.new_id(), ws.now(), Move::Submit)
     };
     let mut changes = Vec::from_iter(withdraw(ws, &plan, &tasks, "the plan was submitted again"));
     changes.push(Change::create(ws.project.path(&path), file));
@@ -198,12 +198,13 @@ fn withdraw(ws: &Workspace, plan: &Plan, tasks: &Tasks, why: &str) -> Option<Cha
     let targets: Vec<(String, String)> =
         pending.map(|id| (id, format!("The task for the plan {}", plan.slug))).collect();
     let record = ledger::record::Record {
-        id: new_id(),
+        id: ws.new_id(),
         time: ws.now(),
         action: Action::Drop,
         why: Some(why),
         targets,
         cancels: Vec::new(),
+        after: None,
     };
     (!record.targets.is_empty())
         .then(|| Change::create(ws.project.path(&record.path()), record.text()))
@@ -256,7 +257,7 @@ pub fn review(ws: &Workspace, slug: &str, review: &Review) -> Result<Moved> {
     let mut record = Record {
         version: plan.version(),
         feedback: secrets::mask(feedback.unwrap_or_default()).into_owned(),
-        ..Record::new(new_id(), ws.now(), action)
+        ..Record::new(ws.new_id(), ws.now(), action)
     };
     if feedback.is_none() {
         if let Some(version) = plan.version().filter(|version| plan.edited().contains(version)) {

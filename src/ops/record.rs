@@ -2,7 +2,7 @@
 
 use super::plans;
 use super::report::{Applied, Report};
-use super::workspace::{Scope, Workspace, new_id};
+use super::workspace::{Scope, Workspace};
 use crate::chain::{TaskState, Tasks};
 use crate::ledger::ItemView;
 use crate::ledger::{Entry, Ledger, record::Record, refs};
@@ -48,19 +48,30 @@ fn after(action: Action, entry: &Entry) -> Result<Option<ItemView>> {
                 .fail(format!("{} is {}; `handoff reopen {0}` first", item.id, entry.state));
         }
         (Action::Pin, _) => {
-            return Ok((!entry.pinned).then_some(ItemView { pinned: true, stale: false, ..view }));
+            return Ok((!entry.pinned).then_some(ItemView {
+                pinned: true,
+                confirmed: entry.state == State::Open,
+                stale: false,
+                ..view
+            }));
         }
         (Action::Done | Action::Reopen, State::Noted) => {
             let state = if action == Action::Done { State::Done } else { State::Open };
-            return Ok(item.listed_as.map(|kind| ItemView { kind, state, ..view }));
+            return Ok(item.listed_as.map(|kind| ItemView {
+                kind,
+                state,
+                confirmed: state == State::Open,
+                ..view
+            }));
         }
         (Action::Done, State::Open) => State::Done,
+        (Action::Reopen, State::Open) if !entry.confirmed => State::Open,
         (Action::Drop, State::Open | State::Noted) => State::Dropped,
         (Action::Reopen, State::Done | State::Dropped) if item.kind.is_work() => State::Open,
         (Action::Reopen, State::Dropped) => State::Noted,
         _ => return Ok(None),
     };
-    Ok(Some(ItemView { state, stale: false, ..view }))
+    Ok(Some(ItemView { state, confirmed: state == State::Open, stale: false, ..view }))
 }
 
 /// Whether `action` changes where `task` stands.
@@ -142,7 +153,11 @@ pub fn run(ws: &Workspace, request: &Request) -> Result<Recorded> {
         );
     }
     let why = request.why.as_deref().or(request.stale.then_some("stale"));
-    let record = Record { id: new_id(), time: ws.now(), action, why, targets, cancels };
+    let after = shelf
+        .latest()
+        .filter(|_| !matches!(action, Action::Done | Action::Drop))
+        .map(|latest| latest.doc.id.as_str());
+    let record = Record { id: ws.new_id(), time: ws.now(), action, why, targets, cancels, after };
     let mut changes = plans::refresh_for(
         ws,
         &shelf,

@@ -81,8 +81,11 @@ pub struct Found {
 /// A file's own words, each on its line: no expected answers, hints or carried-over items.
 fn searchable(ws: &Workspace, file: &Handoff) -> String {
     let text = ws.text(file).unwrap_or_default();
-    let text =
-        if let std::borrow::Cow::Owned(hidden) = answers::hidden(&text) { hidden } else { text };
+    let text = if let std::borrow::Cow::Owned(hidden) = answers::hidden_if_delegated(&text) {
+        hidden
+    } else {
+        text
+    };
     if file.doc.meta.format.is_none() {
         return text;
     }

@@ -2,9 +2,11 @@
 
 use super::report::Report;
 use super::workspace::{Scope, Workspace};
+use crate::document::encoding;
 use crate::ledger::refs;
 use crate::model::error::{Code, Result};
 use crate::model::handoff::HandoffView;
+use crate::text::clean;
 use serde::Serialize;
 
 #[derive(Serialize)]
@@ -35,7 +37,12 @@ pub fn run(ws: &Workspace, reference: &str) -> Result<Shown> {
         }
         found => (found?, String::new()),
     };
-    Ok(Shown { handoff: handoff.view(), text: ws.text(handoff)?, advice })
+    let names_file = reference.to_lowercase().ends_with(".md") || reference == handoff.stem();
+    let text = match handoff.doc.extent {
+        Some(_) if !names_file => clean::single_blank_lines(ws.text(handoff)?.trim()) + "\n",
+        _ => encoding::text_of(&ws.bytes(handoff)?),
+    };
+    Ok(Shown { handoff: handoff.view(), text, advice })
 }
 
 /// A handoff as an agent may see it: a task as `load` gives it, and never the expected answers.
@@ -43,7 +50,10 @@ pub fn for_agent(ws: &Workspace, reference: &str) -> Result<String> {
     let shown = run(ws, reference)?;
     match shown.handoff.kind.is_order() {
         true => super::delegate::load(ws, &shown.handoff.path).map(|loaded| loaded.text()),
-        false => Ok(crate::document::answers::hidden(&shown.text).trim_end().to_owned() + "\n"),
+        false => {
+            Ok(crate::document::answers::hidden_if_delegated(&shown.text).trim_end().to_owned()
+                + "\n")
+        }
     }
 }
 

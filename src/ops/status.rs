@@ -29,14 +29,17 @@ pub fn run(ws: &Workspace) -> Result<Status> {
     let (active, milestones, latest) =
         (shelf.active().count(), shelf.milestones().len(), ws.lead(&shelf));
     let mut lines = Vec::new();
-    if ws.project.real_store.is_dir() {
+    if ws.project.real_store.is_dir() || latest.is_some() {
         let stale = if stale > 0 { format!(" ({stale} stale)") } else { String::new() };
         let counts = [
             text::count(active, "active handoff"),
             text::count(milestones, "milestone"),
             text::count(open.len(), "open item"),
         ];
-        lines.push(format!("{}: {}{stale}.", ws.shown(ws.store()), counts.join(", ")));
+        let in_place = latest.filter(|latest| latest.path.starts_with("../"));
+        let place =
+            in_place.map_or_else(|| ws.shown(ws.store()), |latest| ws.shown_in_store(&latest.path));
+        lines.push(format!("{place}: {}{stale}.", counts.join(", ")));
     } else {
         lines.push("There are no handoffs here yet.".to_owned());
     }
@@ -63,9 +66,6 @@ pub fn run(ws: &Workspace) -> Result<Status> {
     let next = match shelf.active().next_back().filter(|newest| newest.doc.draft) {
         Some(draft) => format!("fill in {}", ws.shown_in_store(&draft.path)),
         None if latest.is_some() => urgent.unwrap_or("handoff resume").to_owned(),
-        None if ws.project.root.join("HANDOFF.md").is_file() => {
-            "handoff resume --dir HANDOFF.md".to_owned()
-        }
         None if ws.project.real_store.is_dir() => "handoff new \"title\"".to_owned(),
         None => "handoff init".to_owned(),
     };

@@ -3,6 +3,7 @@
 use super::numbers::Counter;
 use super::workspace::Workspace;
 use crate::git::history::Uncommitted;
+use crate::model::commit::Commit;
 use crate::model::handoff::{Handoff, Shelf};
 use crate::text::paths;
 
@@ -11,17 +12,31 @@ pub struct Surroundings<'a> {
     pub branch: Option<String>,
     pub commit: Option<String>,
     pub files: Vec<String>,
+    /// The commits since the previous handoff, newest first.
+    pub commits: Vec<Commit>,
     pub counter: Counter,
 }
 
 impl<'a> Surroundings<'a> {
     pub fn find(ws: &Workspace, shelf: &'a Shelf, uncommitted: Vec<Uncommitted>) -> Self {
-        let (repo, previous) = (ws.project.repo.as_ref(), ws.lead(shelf));
-        let ((counter, commit), files) = rayon::join(
+        let (repo, previous) = (ws.project.repo.as_ref(), ws.last_report(shelf));
+        let ((counter, commit), (files, commits)) = rayon::join(
             || (Counter::for_handoffs(ws, shelf), repo.and_then(|repo| repo.head())),
-            || changed_files(ws, previous, uncommitted),
+            || {
+                rayon::join(
+                    || changed_files(ws, previous, uncommitted),
+                    || commits_since(ws, previous),
+                )
+            },
         );
-        Self { previous, branch: repo.and_then(|repo| repo.branch()), commit, files, counter }
+        Self {
+            previous,
+            branch: repo.and_then(|repo| repo.branch()),
+            commit,
+            files,
+            commits,
+            counter,
+        }
     }
 }
 
@@ -55,4 +70,11 @@ fn changed_files(
     files.sort();
     files.dedup();
     files
+}
+
+fn commits_since(ws: &Workspace, previous: Option<&Handoff>) -> Vec<Commit> {
+    let since = previous.and_then(|previous| Some((previous, super::resume::since(ws, previous)?)));
+    since
+        .map(|(previous, since)| super::resume::later_commits(ws, previous, &since))
+        .unwrap_or_default()
 }

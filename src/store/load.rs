@@ -3,11 +3,11 @@
 use super::cache::Cache;
 use super::journal::{Before, Overlay};
 use super::scan::{self, Listed, Scope, Stamp};
-use super::{files, project::Project};
+use super::{files, in_place, project::Project};
 use crate::document::{self, Roles};
 use crate::model::Progress;
 use crate::model::document::{Document, Flaw, FlawKind};
-use crate::model::handoff::{Handoff, Shelf};
+use crate::model::handoff::{Handoff, Shape, Shelf};
 use crate::model::name::{self, FileKind, Place};
 use crate::text::dates::{self, When};
 use crate::text::paths;
@@ -87,14 +87,16 @@ fn best_time(stem: &str, doc: &Document) -> Option<When> {
 
 /// A parsed file with what its path says, ready to be arranged.
 pub fn handoff(path: String, file_kind: FileKind, mut doc: Document, now: Timestamp) -> Handoff {
-    let place = Place::of(paths::parent(&path));
+    let place =
+        if path.starts_with("../") { Place::Active } else { Place::of(paths::parent(&path)) };
     let mut time = best_time(paths::stem(&path), &doc);
     if let Some(future) = time.take_if(|time| time.timestamp().duration_since(now) > MOST_AHEAD) {
         let message =
             format!("its date, {}, is in the future and is ignored; correct it", future.day());
         doc.flaws.push(Flaw { kind: FlawKind::FutureDate, line: 1, message });
     }
-    let number = name::number_of(&path, &place).filter(|_| file_kind == FileKind::Handoff);
+    let number = name::number_of(&path, &place)
+        .filter(|_| file_kind == FileKind::Handoff && !path.starts_with("../"));
     Handoff {
         label: number.map_or(String::new(), |number| number.to_string()),
         path,
@@ -105,6 +107,8 @@ pub fn handoff(path: String, file_kind: FileKind, mut doc: Document, now: Timest
         time,
         added: None,
         is_copy: false,
+        shape: Shape::Single,
+        age: 0,
         doc,
     }
 }
@@ -119,8 +123,10 @@ fn ask_git(handoffs: &mut [Handoff], project: &Project) {
         .iter()
         .filter(|handoff| unnumbered(handoff))
         .for_each(|handoff| *days.entry(handoff.time.map(When::day)).or_default() += 1);
+    // Beside dated names, a numbered file without a date needs a time too.
+    let mixed = days.keys().any(Option::is_some);
     let unsure = |handoff: &Handoff| {
-        unnumbered(handoff)
+        (unnumbered(handoff) || (mixed && handoff.time.is_none()))
             && !handoff.doc.has_flaw(FlawKind::FutureDate)
             && handoff
                 .time
@@ -148,10 +154,26 @@ pub struct Load<'a> {
     pub progress: Progress,
 }
 
+/// Whether the store has handoffs of its own, and none of them carries on from `place`.
+fn is_superseded(place: &str, shelf: &Shelf, project: &Project, scope: Scope) -> bool {
+    let own = || shelf.handoffs.iter().filter(|handoff| !handoff.path.starts_with("../"));
+    let has_archive = || {
+        let is_archived = |file: &Listed| Place::of(paths::parent(&file.path)) != Place::Active;
+        scope != Scope::All && scan::list(project, Scope::All).files.iter().any(is_archived)
+    };
+    (own().any(|handoff| !handoff.doc.draft) || has_archive())
+        && !own().any(|handoff| handoff.doc.meta.continues.iter().any(|other| other == place))
+}
+
 /// The shelf, and warnings about what could not be listed.
 pub fn shelf(project: &Project, overlay: &Overlay, load: &Load) -> (Shelf, Vec<String>) {
     let mut listing = scan::list(project, load.scope);
     see_through(&mut listing.files, project, overlay);
+    listing.files.extend(if load.scope == Scope::All {
+        scan::records_above(project)
+    } else {
+        Vec::new()
+    });
     if listing.files.len() > MANY_FILES {
         super::memory::allow_huge_pages(true);
     }
@@ -176,7 +198,7 @@ pub fn shelf(project: &Project, overlay: &Overlay, load: &Load) -> (Shelf, Vec<S
         parse(file, project, overlay, &roles)
     };
     let parsed =
-        cache.map(listing.files, read, |file, doc| handoff(file.path, file.kind, doc, load.now));
+        cache.map(listing.files, &read, |file, doc| handoff(file.path, file.kind, doc, load.now));
     let mut shelf = Shelf::default();
     shelf.handoffs.reserve(total);
     for file in parsed.into_iter().flatten() {
@@ -190,9 +212,21 @@ pub fn shelf(project: &Project, overlay: &Overlay, load: &Load) -> (Shelf, Vec<S
     for files in [&mut shelf.digests, &mut shelf.records, &mut shelf.others] {
         files.sort_by_cached_key(|file| file.path.clone());
     }
+    for place in in_place::find(project) {
+        if is_superseded(&place, &shelf, project, load.scope) {
+            shelf.unread.push(place);
+        } else {
+            let files = in_place::list(project, &place).into_iter();
+            shelf.handoffs.extend(
+                files.map(|file| handoff(file.path.clone(), file.kind, read(&file), load.now)),
+            );
+        }
+    }
+    let in_place = in_place::take(&mut shelf.handoffs, project);
     ask_git(&mut shelf.handoffs, project);
-    crate::ledger::order::arrange(&mut shelf);
-    crate::ledger::confirm::work(&mut shelf);
+    crate::ledger::order::arrange(&mut shelf, in_place);
+    crate::ledger::revive::former_items(&mut shelf);
+    crate::ledger::revive::work(&mut shelf);
     listing.warnings.sort();
     (shelf, listing.warnings)
 }

@@ -3,6 +3,7 @@
 pub mod activity;
 mod cache;
 pub mod files;
+pub mod in_place;
 pub mod journal;
 pub mod load;
 pub mod lock;

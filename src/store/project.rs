@@ -32,6 +32,8 @@ pub struct Project {
     pub store: PathBuf,
     /// `store` with links resolved.
     pub real_store: PathBuf,
+    /// Whether `--dir` or `HANDOFF_DIR` named it, so that nothing else is looked for.
+    pub is_named: bool,
     /// The one file to read, when `--dir` names a file.
     pub only_file: Option<String>,
     /// Shared by all work trees: the lock, and the highest number given out.
@@ -133,12 +135,27 @@ impl Project {
         let root = repo.as_ref().map_or(base, |repo| &repo.root).to_owned();
         let real_store = files::real(&store);
         let (clone_state, state) = state_folders(repo.as_ref(), &real_store, origin);
-        Ok(Self { root, repo, settings, store, real_store, only_file, clone_state, state })
+        Ok(Self {
+            root,
+            repo,
+            settings,
+            store,
+            real_store,
+            is_named: given.is_some(),
+            only_file,
+            clone_state,
+            state,
+        })
     }
 
     /// A path in the store, for use on disk.
     pub fn path(&self, in_store: &str) -> PathBuf {
-        self.real_store.join(in_store)
+        // What is read in place may lie beside a store that does not exist yet.
+        if in_store.starts_with("../") {
+            files::lexical(&self.real_store, Path::new(in_store))
+        } else {
+            self.real_store.join(in_store)
+        }
     }
 
     /// The repository that holds the store, and the store's path in it.

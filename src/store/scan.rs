@@ -222,15 +222,26 @@ pub fn list(project: &Project, scope: Scope) -> Listing {
     }
 }
 
-/// The paths of the handoffs and milestone files in this store's twins in other work trees.
-pub fn in_other_worktrees(project: &Project) -> Vec<String> {
+/// The records of the store around this one, where `--dir` names a ticket's folder.
+pub fn records_above(project: &Project) -> Vec<Listed> {
+    let folder = format!("../{}", name::LEDGER_FOLDER);
+    if !project.is_named || !project.path(&folder).is_dir() {
+        return Vec::new();
+    }
+    Walk { project, root: &project.real_store, scope: Scope::All, names_only: false }
+        .folder(&folder, &[])
+        .files
+}
+
+/// The handoffs and milestone files in this store's twins in other work trees: the tree and the path.
+pub fn in_other_worktrees(project: &Project) -> Vec<(PathBuf, String)> {
     let Some((repo, folder)) = project.store_in_git() else { return Vec::new() };
-    let stores = repo.other_worktrees().into_iter().map(|root| root.join(&folder));
-    let files = stores.flat_map(|root| {
-        Walk { project, root: &root, scope: Scope::All, names_only: true }.folder("", &[]).files
-    });
-    files
-        .filter(|file| !matches!(file.kind, FileKind::Record | FileKind::Other))
-        .map(|file| file.path)
-        .collect()
+    let of_tree = |tree: PathBuf| {
+        let walk = Walk { project, root: &tree.join(&folder), scope: Scope::All, names_only: true };
+        let files = walk.folder("", &[]).files.into_iter();
+        files
+            .filter(|file| !matches!(file.kind, FileKind::Record | FileKind::Other))
+            .map(move |file| (tree.clone(), file.path))
+    };
+    repo.other_worktrees().into_iter().flat_map(of_tree).collect()
 }

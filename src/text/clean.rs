@@ -50,6 +50,16 @@ pub fn one_line(text: &str) -> String {
     out
 }
 
+/// `text` with each run of three or more empty lines made one.
+pub fn single_blank_lines(text: &str) -> String {
+    let parts: Vec<&str> = text
+        .split("\n\n\n\n")
+        .map(|part| part.trim_matches('\n'))
+        .filter(|part| !part.is_empty())
+        .collect();
+    parts.join("\n\n")
+}
+
 /// One line that stays plain text at the start of a Markdown paragraph or bullet.
 pub fn inert(line: &str) -> String {
     let opens_block =

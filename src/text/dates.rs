@@ -25,12 +25,13 @@ impl When {
     }
 }
 
-/// `3 hours ago`.
+/// `yesterday`, `3 days ago`. It counts days in UTC, so that it stays the same all day.
 pub fn age(then: Timestamp, now: Timestamp) -> String {
-    match now.duration_since(then).as_mins() {
-        ..60 => "within the hour".to_owned(),
-        minutes @ ..2880 => format!("{} ago", super::count(minutes as usize / 60, "hour")),
-        minutes => format!("{} days ago", minutes / 1440),
+    let day = |time: Timestamp| time.as_second().div_euclid(86_400);
+    match day(now) - day(then) {
+        ..1 => "today".to_owned(),
+        1 => "yesterday".to_owned(),
+        days => format!("{days} days ago"),
     }
 }
 
@@ -61,17 +62,17 @@ impl Token<'_> {
     fn month_name(&self) -> Option<i32> {
         const MONTHS: [&str; 12] = [
             "jan|january|januar|janeiro|enero|janvier",
-            "feb|february|februar|fevereiro|febrero|février",
+            "feb|fev|february|februar|fevereiro|febrero|février",
             "mar|march|märz|março|marzo|mars",
-            "apr|april|abril|avril",
+            "apr|abr|april|abril|avril",
             "may|mai|maio|mayo",
             "jun|june|juni|junho|junio|juin",
             "jul|july|juli|julho|julio|juillet",
-            "aug|august|agosto|août",
+            "aug|ago|august|agosto|août",
             "sep|sept|september|setembro|septiembre|septembre",
-            "oct|october|oktober|outubro|octubre|octobre",
+            "oct|okt|october|oktober|outubro|octubre|octobre",
             "nov|november|novembro|noviembre|novembre",
-            "dec|december|dezember|dezembro|diciembre|décembre",
+            "dec|dez|dic|december|dezember|dezembro|diciembre|décembre",
         ];
         let name = self.text.to_lowercase();
         MONTHS.iter().position(|names| super::is_one_of(&name, names)).map(|at| at as i32 + 1)
@@ -111,6 +112,7 @@ fn date(tokens: &[Token]) -> Option<(civil::Date, usize)> {
     let [a, b, c, ..] = tokens else { return None };
     let small = |token: &Token| token.number(1..=2);
     let (year, month, day) = match (a.year(), small(a), small(b)) {
+        (Some(year), _, Some(day)) if c.month_name().is_some() => (year, c.month_name()?, day),
         (Some(year), _, Some(month)) => (year, month, small(c)?),
         (_, Some(first), Some(second)) if b.gap == c.gap => match (first, second) {
             _ if b.gap == "." || first > 12 || first == second => (c.year()?, second, first),
@@ -139,13 +141,42 @@ fn time_of_day(tokens: &[Token]) -> Option<SignedDuration> {
             2 + usize::from(part(2).is_some()),
         ),
     };
-    match tokens.get(used).map(|token| token.text) {
+    let mut used = used;
+    let half = tokens.get(used).map(|token| token.text);
+    used += usize::from(matches!(half, Some("am" | "AM" | "pm" | "PM")));
+    match half {
         Some("pm" | "PM") if hour < 12 => hour += 12,
         Some("am" | "AM") if hour == 12 => hour = 0,
         _ => {}
     }
-    (hour < 24 && minute < 60 && second < 60)
-        .then(|| SignedDuration::from_secs(i64::from(hour * 3600 + minute * 60 + second)))
+    (hour < 24 && minute < 60 && second < 60).then(|| {
+        SignedDuration::from_secs(i64::from(
+            hour * 3600 + minute * 60 + second - offset(&tokens[used..]).unwrap_or(0),
+        ))
+    })
+}
+
+/// The seconds ahead of UTC that follow a time: `+0900`, `-05:00` or `UTC+8`.
+fn offset(tokens: &[Token]) -> Option<i32> {
+    let is_fraction = tokens.first().is_some_and(|token| token.gap == ".");
+    let tokens = &tokens[usize::from(is_fraction)..];
+    let named = matches!(tokens.first()?.text, "UTC" | "GMT");
+    let (first, rest) = tokens[usize::from(named)..].split_first()?;
+    let minutes =
+        rest.first().filter(|token| token.gap == ":").and_then(|token| token.number(2..=2));
+    let (hours, minutes) = match (first.number(4..=4), minutes) {
+        (Some(packed), _) => (packed / 100, packed % 100),
+        (None, Some(minutes)) => (first.number(1..=2)?, minutes),
+        (None, None) => (first.number(1..=2).filter(|_| named || first.gap.ends_with('+'))?, 0),
+    };
+    // A bare hyphen after a time is as likely to part a file's name, or to give a range of hours.
+    let sign = match first.gap {
+        "+" | " +" => 1,
+        " -" | "−" | " −" => -1,
+        "-" if named => -1,
+        _ => return None,
+    };
+    (hours <= 14 && minutes < 60).then_some(sign * (hours * 3600 + minutes * 60))
 }
 
 /// The first date in `text`, with the time that follows it.
@@ -157,7 +188,15 @@ pub fn find(text: &str) -> Option<When> {
         return Some(When::exact(time));
     }
     let tokens = tokens(text);
-    (0..tokens.len()).find_map(|at| {
+    // After `07 de Fevereiro` without its year, what follows is a time or some other day.
+    let day_and_month = |pair: &[Token]| {
+        pair[0].number(1..=2).is_some()
+            && pair[1].text.len() > 3
+            && pair[1].month_name().is_some()
+            && pair[1].gap.contains("de")
+    };
+    let end = tokens.windows(2).position(day_and_month).map_or(tokens.len(), |at| at + 1);
+    (0..end).find_map(|at| {
         let (day, used) = date(&tokens[at..])?;
         let time = time_of_day(&tokens[at + used..]);
         let midnight = Offset::UTC.to_timestamp(day.at(0, 0, 0, 0)).ok()?;
@@ -182,6 +221,12 @@ mod tests {
             ("31/03/2025", "2025-03-31T00:00:00Z"),
             ("01.07.2025, 19:50 Uhr", "2025-07-01T19:50:00Z"),
             ("28 de janeiro de 2026", "2026-01-28T00:00:00Z"),
+            ("2026-03-04 10:15:00 +0900", "2026-03-04T01:15:00Z"),
+            ("March 4, 2026 10:15 PM -05:00", "2026-03-05T03:15:00Z"),
+            ("2026-03-04 10:15 (UTC+8)", "2026-03-04T02:15:00Z"),
+            ("2026-03-04 10:15-11:30", "2026-03-04T10:15:00Z"),
+            ("07 de Fevereiro de 2026", "2026-02-07T00:00:00Z"),
+            ("2026, 07 de Fevereiro", "2026-02-07T00:00:00Z"),
             ("2026年3月4日", "2026-03-04T00:00:00Z"),
         ] {
             assert_eq!(
@@ -191,5 +236,6 @@ mod tests {
             );
         }
         assert_eq!(super::find("3/1/2025"), None);
+        assert_eq!(super::find("07 de Fevereiro 10 2026"), None);
     }
 }

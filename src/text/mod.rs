@@ -8,6 +8,7 @@ pub mod paths;
 pub mod phrases;
 pub mod rank;
 pub mod secrets;
+pub mod similar;
 pub mod slug;
 pub mod terms;
 pub mod tokens;
@@ -15,6 +16,16 @@ pub mod tokens;
 /// Whether `c` is from a script that is written without spaces, or is as dense as one.
 pub fn is_cjk(c: char) -> bool {
     matches!(c as u32, 0x3040..=0x30FF | 0x3400..=0x9FFF | 0xAC00..=0xD7AF | 0xF900..=0xFAFF | 0x20000..=0x2FA1F)
+}
+
+/// `text` with each letter and its accents as one character, as most keyboards type them.
+pub fn composed(text: &str) -> std::borrow::Cow<'_, str> {
+    use unicode_normalization::{UnicodeNormalization, is_nfc};
+    if text.is_ascii() || is_nfc(text) {
+        text.into()
+    } else {
+        text.nfc().collect::<String>().into()
+    }
 }
 
 /// `1 step`, `2 steps`.

@@ -108,6 +108,7 @@ impl Term {
 impl Query {
     /// `None` if `text` has no words.
     pub fn new(text: &str) -> Option<Self> {
+        let text = &*super::composed(text);
         let mut words = terms::split(text);
         if !words.iter().all(|word| terms::is_common(word)) {
             words.retain(|word| !terms::is_common(word));
@@ -125,6 +126,7 @@ impl Query {
     }
 
     pub fn count(&self, text: &str) -> Counts {
+        let text = &*super::composed(text);
         let folded = folded(text);
         Counts {
             counts: self.0.iter().map(|term| term.find(text, &folded).count() as f32).collect(),
@@ -169,6 +171,7 @@ impl Query {
 
     /// The line of `text` that matches best, from 1, and about `width` bytes of it round the match.
     pub fn snippet(&self, text: &str, rarity: &[f64], width: usize) -> Option<(u32, String)> {
+        let text = &*super::composed(text);
         let weigh = |(number, line): (u32, &str)| {
             let folded = folded(line);
             let found: Vec<(usize, f64)> = self

@@ -7,7 +7,7 @@ pub mod state;
 pub mod task;
 
 use crate::brief::Brief;
-use crate::brief::items::{self, Pen, Topic};
+use crate::brief::items::{self, Pen};
 use crate::brief::layout::{Line, Part};
 use crate::ledger::Entry;
 use crate::model::handoff::Handoff;
@@ -36,8 +36,8 @@ pub struct Scene<'a> {
 const MORE: &str = "handoff generate --budget 20000";
 
 impl Scene<'_> {
-    fn pen(&self) -> Pen {
-        Pen { budget: self.brief.budget }
+    fn pen(&self) -> Pen<'_> {
+        self.brief.pen()
     }
 
     fn is_recent(&self, handoff: &Handoff) -> bool {
@@ -54,7 +54,11 @@ impl Scene<'_> {
         let line = |text: String| {
             let text = clean::inert(&clean::one_line(&text));
             let short = clip::at_sentence(&text, self.pen().length() * 3 / 2);
-            Line { long: (short != text).then(|| format!("- {text}")), short: format!("- {short}") }
+            Line {
+                long: (short != text).then(|| format!("- {text}")),
+                short: format!("- {short}"),
+                group: 0,
+            }
         };
         Part::new(heading, weight, "line", MORE).with(lines.into_iter().map(line))
     }
@@ -74,27 +78,42 @@ impl Scene<'_> {
         self.pen().fill(Part::new("", weight, "item", "handoff items --all"), entries)
     }
 
+    /// The confirmed work of `kind`. The rest is only counted.
     fn open(&self, kind: ItemKind) -> Part {
-        let open: Vec<&Entry> = self
+        let mut open = self.brief.ledger.open(self.brief.lead);
+        open.retain(|entry| entry.item.kind == kind);
+        let (confirmed, others): (Vec<&Entry>, Vec<&Entry>) =
+            open.into_iter().partition(|entry| entry.confirmed);
+        let count = (!others.is_empty()).then(|| {
+            let noun = if kind == ItemKind::Blocker { "older blocker" } else { "older step" };
+            format!("- Unconfirmed: {} (`handoff items`)", text::count(others.len(), noun))
+        });
+        self.pen().fill(Part::new("", 20, "open item", "handoff items"), &confirmed).with(count)
+    }
+
+    /// What still holds of `kinds`, most useful first, and how many of the first bear on `focus`.
+    fn ranked<'s>(
+        &'s self,
+        kinds: &[ItemKind],
+        focus: Option<&'s Query>,
+    ) -> (Vec<&'s Entry<'s>>, usize) {
+        let standing = self.brief.sources(focus).rank(kinds, false);
+        (standing.ranked.iter().filter_map(|known| known.entry()).collect(), standing.matches)
+    }
+
+    fn knowledge(&self, weight: usize, kinds: &[ItemKind], focus: Option<&Query>) -> Part {
+        self.entries(weight, &self.ranked(kinds, focus).0)
+    }
+
+    /// What was done, newest first; with a `focus`, what bears on it first.
+    fn changes(&self, focus: Option<&Query>) -> Vec<&Entry<'_>> {
+        let done = self
             .brief
             .ledger
-            .open(self.brief.lead)
-            .into_iter()
-            .filter(|entry| entry.item.kind == kind)
-            .collect();
-        self.pen().fill(Part::new("", 20, "open item", "handoff items"), &open)
-    }
-
-    /// What still holds of `kinds`; with a `focus`, what bears on it first.
-    fn knowledge(&self, weight: usize, kinds: &[ItemKind], focus: Option<&Query>) -> Part {
-        self.entries(
-            weight,
-            &items::focused(items::spread(self.brief.ledger, kinds, self.brief.lead), focus).0,
-        )
-    }
-
-    fn topic(&self, topic: &Topic) -> Part {
-        self.knowledge(8, topic.kinds, None)
+            .entries
+            .iter()
+            .filter(|entry| entry.item.kind == ItemKind::Done && entry.is_live());
+        items::focused(done.collect(), focus).0
     }
 
     fn planned(&self) -> Part {

@@ -75,7 +75,7 @@ pub fn parts(
         Work::Planning => scene.planned(),
         Work::Steps => scene.open(ItemKind::Next),
         Work::Blockers => scene.open(ItemKind::Blocker),
-        Work::Changes => scene.knowledge(20, &[ItemKind::Done], focus.as_ref()),
+        Work::Changes => scene.entries(20, &scene.changes(focus.as_ref())),
     };
     let latest = scene.bullets(
         "",

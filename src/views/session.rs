@@ -3,7 +3,7 @@
 use super::Scene;
 use super::sources::Envelope;
 use crate::brief::layout::Part;
-use crate::brief::{self, Drift, items};
+use crate::brief::{self, items, since::Drift, standing};
 use crate::ledger::Entry;
 use crate::model::activity::Activity;
 use crate::model::item::ItemKind;
@@ -18,10 +18,8 @@ pub fn parts(scene: &Scene) -> Vec<Part> {
         .iter()
         .rev()
         .filter(|handoff| handoff.is_report() && scene.is_recent(handoff));
-    let done: Vec<&Entry> = items::spread(brief.ledger, &[ItemKind::Done], brief.lead)
-        .into_iter()
-        .filter(|entry| scene.is_recent(entry.source))
-        .collect();
+    let done: Vec<&Entry> =
+        scene.changes(None).into_iter().filter(|entry| scene.is_recent(entry.source)).collect();
     // This tool's own commands show in the handoffs already.
     let (failed, worked): (Vec<&Activity>, Vec<&Activity>) = gathered
         .activity
@@ -51,6 +49,7 @@ pub fn parts(scene: &Scene) -> Vec<Part> {
         latest
             .into_iter()
             .chain(brief.drift.map(Drift::line))
+            .chain(brief.drift.into_iter().flat_map(Drift::commit_lines))
             .chain(scene.verdicts.clone())
             .chain(gathered.health.iter().map(Envelope::line)),
     );
@@ -71,8 +70,8 @@ pub fn parts(scene: &Scene) -> Vec<Part> {
     let context = vec![
         items::pinned(scene.pen(), brief.ledger),
         scene.bullets("", 10, gathered.work_context.iter().take(3).map(Envelope::line)),
-        scene.topic(&items::DECISIONS),
-        scene.topic(&items::DEAD_ENDS),
+        scene.knowledge(8, standing::DECISIONS, None),
+        scene.knowledge(8, standing::DEAD_ENDS, None),
     ];
     [
         scene.section(

@@ -96,6 +96,7 @@ impl State<'_> {
             "open_items": {
                 "count": open.len(),
                 "blockers": open.iter().filter(|entry| entry.item.kind == ItemKind::Blocker).count(),
+                "unconfirmed": open.iter().filter(|entry| !entry.confirmed).count(),
                 "stale": open.iter().filter(|entry| entry.stale).count(),
                 "items": fit("items", open.len(), &mut open.iter().map(|entry| json!(ItemView::from(*entry)))),
             },

@@ -9,7 +9,7 @@ use crate::document::outline;
 use crate::ledger::{Entry, refs};
 use crate::model::error::{Code, Result};
 use crate::model::handoff::Handoff;
-use crate::model::item::{ItemKind, State};
+use crate::model::item::ItemKind;
 use crate::text::rank::Query;
 use crate::text::{self, clip, paths};
 
@@ -177,8 +177,7 @@ pub fn parts(scene: &Scene, subject: &Subject) -> Vec<Part> {
         ))
     ));
     let matching = |kinds: &[ItemKind]| {
-        let (mut entries, matches) =
-            items::focused(items::spread(ledger, kinds, None), query.as_ref());
+        let (mut entries, matches) = scene.ranked(kinds, query.as_ref());
         entries.truncate(matches);
         entries
     };
@@ -252,7 +251,7 @@ pub fn parts(scene: &Scene, subject: &Subject) -> Vec<Part> {
         .filter(|handoff| is_child(handoff) && tasks.is_pending(handoff))
         .map(|task| format!("Pending: {}", brief::mention(task, 100)));
     let blockers: Vec<&Entry> =
-        own(ItemKind::Blocker).into_iter().filter(|entry| entry.state == State::Open).collect();
+        own(ItemKind::Blocker).into_iter().filter(|entry| entry.confirmed).collect();
     [
         scene.section(
             "Description",

@@ -12,7 +12,6 @@ use crate::store::{files, project::Project};
 use crate::text::hash;
 use crate::text::paths::{self, slashed};
 use jiff::Timestamp;
-use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -24,6 +23,8 @@ pub use writer::Writer;
 pub struct Context {
     pub origin: Origin,
     pub clock: fn() -> Timestamp,
+    /// Gives the random part of new ids.
+    pub seed: fn() -> u64,
     pub dry_run: bool,
     pub progress: crate::model::Progress,
     /// Where this program is, for hooks on this machine.
@@ -37,17 +38,13 @@ struct Noticed {
     warnings: Vec<String>,
     overlay: Overlay,
     writing: bool,
+    ids_given: u32,
 }
 
 pub struct Workspace {
     pub(super) context: Context,
     pub(super) project: Project,
     noticed: Mutex<Noticed>,
-}
-
-/// A fresh random id.
-pub fn new_id() -> String {
-    hash::document_id(RandomState::new().hash_one(std::process::id()))
 }
 
 /// Text that a user passed in, in any encoding, with its line ends kept.
@@ -112,6 +109,16 @@ impl Workspace {
         Timestamp::from_millisecond(now.as_millisecond()).unwrap_or(now)
     }
 
+    /// A fresh random id.
+    pub fn new_id(&self) -> String {
+        let mut noticed = self.noticed();
+        noticed.ids_given += 1;
+        hash::document_id(hash::bits(&[
+            &(self.context.seed)().to_string(),
+            &noticed.ids_given.to_string(),
+        ]))
+    }
+
     pub fn warn(&self, warning: impl Into<String>) {
         let (warning, warnings) = (warning.into(), &mut self.noticed().warnings);
         if !warnings.contains(&warning) {
@@ -158,6 +165,11 @@ impl Workspace {
             .overlay
             .get(&path)
             .map_or_else(|| files::exists(&path), |before| !matches!(before, Before::Nothing))
+    }
+
+    /// Whether anything is at a path from the project's root.
+    pub(super) fn has_file(&self, path: &str) -> bool {
+        files::exists(&self.project.root.join(path))
     }
 
     /// A path that the user typed.

@@ -1,7 +1,7 @@
 //! Reads the store so that no half-made change is ever seen.
 
 use super::{Context, Scope, Workspace};
-use crate::document::{answers, encoding, front};
+use crate::document::{self, encoding, front};
 use crate::ledger::Ledger;
 use crate::model::document::FlawKind;
 use crate::model::error::{Code, Doing, Result};
@@ -9,7 +9,7 @@ use crate::model::handoff::{Handoff, Shelf};
 use crate::store::journal::{Journal, Overlay, Phase};
 use crate::store::load::{self, Load};
 use crate::store::{files, lock::Lock};
-use crate::text::secrets;
+use crate::text::{clean, secrets};
 use std::time::Duration;
 
 /// How long a reader waits for a writer before it reads through the journal instead.
@@ -104,6 +104,11 @@ impl Workspace {
         shelf.leading(self.side_branch().as_deref())
     }
 
+    /// The handoff or results that reminders count from.
+    pub(in crate::ops) fn last_report<'a>(&self, shelf: &'a Shelf) -> Option<&'a Handoff> {
+        shelf.last_report(self.side_branch().as_deref())
+    }
+
     /// The bytes of a file that was loaded.
     pub(in crate::ops) fn bytes(&self, file: &Handoff) -> Result<Vec<u8>> {
         let path = self.project.path(&file.path);
@@ -133,12 +138,19 @@ impl Workspace {
         .doing("read", &path)
     }
 
+    /// Its text; for a session of a rolling file, with the other sessions' lines emptied.
     pub(in crate::ops) fn text(&self, file: &Handoff) -> Result<String> {
-        Ok(encoding::text_of(&self.bytes(file)?))
+        let text = encoding::text_of(&self.bytes(file)?);
+        Ok(file.doc.extent.as_ref().map_or_else(|| text.clone(), |extent| extent.of(&text)))
+    }
+
+    /// Its text without expected answers or secrets, each line keeping its number.
+    pub(in crate::ops) fn quotable(&self, file: &Handoff) -> Result<String> {
+        Ok(secrets::mask_in_place(&document::readable(&self.text(file)?)).into_owned())
     }
 
     /// A file's body as derived text may quote it: no front-matter, expected answers or secrets.
     pub(in crate::ops) fn body(&self, file: &Handoff) -> Result<String> {
-        Ok(secrets::mask(answers::hidden(front::body(&self.text(file)?)).trim()).into_owned())
+        Ok(clean::single_blank_lines(front::body(&self.quotable(file)?).trim()))
     }
 }
