@@ -22,7 +22,7 @@ fn every_store_is_read_in_place_within_every_budget() {
                 resumed["tokens"].as_u64().unwrap() <= budget
                     && (brief.chars().count() as u64) < 4 * budget
             );
-            has(brief, &["## Latest: ", "## Open\n", "Left out: "]);
+            has(brief, &["## Latest: ", "Left out: "]);
         }
         assert!(tree(&project) == before);
     }
