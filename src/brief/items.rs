@@ -158,7 +158,7 @@ pub fn unconfirmed(pen: Pen, open: &[&Entry], focus: Option<&Query>) -> [Part; 2
     let total = entries.len();
     let count = (total > 0).then(|| {
         format!(
-            "{} that later sessions passed over, and may be finished: `handoff items`",
+            "{} that nobody has confirmed since, and may be finished: `handoff items`",
             text::count(total, "older item")
         )
     });

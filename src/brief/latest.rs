@@ -114,8 +114,21 @@ impl Latest {
                         u8::from(signs.rule) + u8::from(signs.from_user) + u8::from(signs.warning),
                     );
             let length = (40.0 / (quote.cost as f64 / new_commands.max(1) as f64).max(40.0)).sqrt();
-            let score = (base * warns * 0.85f64.powi(*before)).max(runs) * length;
-            let opens_summary = Some(at) == opening;
+            let is_past = |above: usize| {
+                text::mentions(
+                    &text::words(&latest.quotes[above].text),
+                    "archived|legacy|superseded|obsolete|historical",
+                )
+            };
+            let past = if latest.ancestors(at).any(is_past) { 0.2 } else { 1.0 };
+            let mut score = (base * warns * 0.85f64.powi(*before)).max(runs) * length * past;
+            if let Some((_, previous)) = order.last().filter(|(last, _): &&(usize, f64)| {
+                quote.text.starts_with(|c: char| c.is_ascii_digit())
+                    && latest.quotes[*last].passage.parent == quote.passage.parent
+            }) {
+                score = score.min(*previous);
+            }
+            let opens_summary = Some(at) == opening && past == 1.0;
             order.push((
                 at,
                 if opens_summary {
@@ -181,7 +194,14 @@ impl Latest {
                 price = (price + tokens::estimate(&short) + 1).saturating_sub(quote.cost);
                 shortened.insert(at, short);
             }
-            if price <= left {
+            // A numbered list with a step missing would read as the whole procedure.
+            let follows_gap = !quote.has_work
+                && quote.text.starts_with(|c: char| c.is_ascii_digit())
+                && quote.passage.form == Form::Bullet
+                && cut.iter().any(|earlier: &usize| {
+                    *earlier < at && self.quotes[*earlier].passage.parent == quote.passage.parent
+                });
+            if price <= left && !follows_gap {
                 left -= price;
                 self.take(at, &mut taken);
             } else {

@@ -166,16 +166,19 @@ pub fn all(handoff: &Handoff, text: &str, ledger: &Ledger, roles: &Roles) -> Vec
     let level = |passage: &Passage| {
         if let Form::Heading { level, .. } = passage.form { Some(level) } else { None }
     };
-    let title = passages.iter().position(is_title);
+    // A session of a rolling file has two: the file's and its own.
+    let is_own_title = |passage: &Passage| matches!(&passage.form, Form::Heading { text, .. } if *text == handoff.doc.title);
+    let own_title = handoff.doc.extent.as_ref().and(passages.iter().position(is_own_title));
+    let titles = [passages.iter().position(is_title), own_title];
     let top_level = passages
         .iter()
         .enumerate()
-        .filter(|(at, _)| Some(*at) != title)
+        .filter(|(at, _)| !titles.contains(&Some(*at)))
         .filter_map(|(_, passage)| level(passage))
         .min()
         .unwrap_or(2);
     passages.iter_mut().for_each(|passage| {
-        passage.parent = passage.parent.filter(|parent| Some(*parent) != title)
+        passage.parent = passage.parent.filter(|parent| !titles.contains(&Some(*parent)))
     });
 
     let mut quotes: Vec<Quote> = Vec::new();
@@ -223,14 +226,15 @@ pub fn all(handoff: &Handoff, text: &str, ledger: &Ledger, roles: &Roles) -> Vec
             }
         }
         withheld.extend(hidden.then_some(at));
-        let mut text = if hidden || Some(at) == title {
+        let mut text = if hidden || titles.contains(&Some(at)) {
             String::new()
         } else {
             lines.render(&passage, top_level)
         };
         if passage.form != Form::Code
             && level(&passage).is_none()
-            && is_placeholder(text.trim_start_matches(['-', '*', ' ']))
+            && (is_placeholder(text.trim_start_matches(['-', '*', ' ']))
+                || text.starts_with("<details"))
         {
             text.clear();
         }

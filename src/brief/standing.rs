@@ -65,6 +65,9 @@ impl<'a, 'b> Known<'a, 'b> {
             text.split(' ').count() < 5 && clip::weight(&text) < 45 && !text.contains('`');
         let is_lesson = self.entry().is_none_or(|entry| LESSONS.contains(&entry.item.kind));
         text.ends_with([':', '：'])
+            || (self.entry().is_none()
+                && text.len() < 90
+                && crate::text::dates::find(&text).is_some())
             || (is_short
                 && is_lesson
                 && self.source().doc.meta.format.is_none()
@@ -188,7 +191,7 @@ impl<'a, 'b> Sources<'a, 'b> {
                 .chain(&handoff.doc.meta.files)
                 .map(|path| paths::file_name(path))
         });
-        names.retain(|name| !is_handoff(name));
+        names.retain(|name| !name.starts_with('.') && !is_handoff(name));
         names
     }
 
@@ -335,16 +338,10 @@ impl Standing<'_, '_> {
             .collect();
         let line = |known: &Known| match known {
             Known::Item(entry) => Line { group: known.group(), ..pen.line(entry) },
-            Known::Remark(source, remark) => {
-                let from = source
-                    .time
-                    .filter(|_| source.label.len() > 5 && source.shape != Shape::Knowledge)
-                    .map_or_else(|| clip::at_most(&source.label, 32), |time| time.day());
-                Line {
-                    group: GROUPS.len(),
-                    ..bullet("", &remark.text, &format!(" [{from}]")).into()
-                }
-            }
+            Known::Remark(source, remark) => Line {
+                group: GROUPS.len(),
+                ..bullet("", &remark.text, &format!(" [{}]", source.label)).into()
+            },
         };
         let lines = self
             .ranked

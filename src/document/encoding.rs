@@ -1,7 +1,7 @@
 //! Turns bytes into text and back, so that an edit keeps a file's encoding.
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 /// A file's text, with its line ends as they were.
 #[derive(Clone, Debug)]
@@ -30,6 +30,23 @@ pub fn decode(bytes: &[u8]) -> Decoded {
 pub fn text_of(bytes: &[u8]) -> String {
     let text = decode(bytes).text;
     if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text }
+}
+
+/// Whether `text` may have come from bytes that were wrongly read as Windows-1252.
+pub fn may_be_misread(text: &str) -> bool {
+    !text.is_ascii() && !WINDOWS_1252.encode(text).2
+}
+
+/// What `text` looks like when it is saved in each legacy encoding that can hold it, and then read
+/// as Windows-1252.
+pub fn misreadings(text: &str) -> impl Iterator<Item = String> {
+    const LABELS: &str = "shift_jis euc-jp euc-kr gbk big5 koi8-u ibm866 windows-874 windows-1250 \
+        windows-1251 windows-1253 windows-1254 windows-1255 windows-1256 windows-1257 windows-1258 \
+        iso-8859-2 iso-8859-4 iso-8859-5 iso-8859-6 iso-8859-7 iso-8859-8 iso-8859-13";
+    LABELS.split(' ').filter_map(|label| {
+        let (bytes, _, lossy) = Encoding::for_label(label.as_bytes())?.encode(text);
+        (!lossy).then(|| WINDOWS_1252.decode_without_bom_handling(&bytes).0.into_owned())
+    })
 }
 
 impl Decoded {

@@ -120,8 +120,7 @@ pub fn split(text: &str, roles: &Roles) -> Vec<Passage> {
         if lines.is_empty() {
             continue;
         }
-        let introduces =
-            source.trim_end_matches('*').ends_with([':', '：']) && text::clip::weight(source) < 200;
+        let introduces = source.trim_end_matches('*').ends_with([':', '：']);
         if form == Form::Paragraph {
             lead_ins.clear();
         }

@@ -26,7 +26,7 @@ fn is_commit(word: &str) -> bool {
 pub fn of(text: &str, under_warning: bool) -> Signs {
     let words = text::words(text);
     Signs {
-        rule: RULES.are_in(&words),
+        rule: RULES.are_in(&words) && !text::opens_with(&words, "no"),
         from_user: USER.are_in(&words),
         warning: under_warning || text.starts_with(['⚠', '🚨', '❗']),
         passing: PASSING.are_in(&words) || words.split(' ').any(is_commit),

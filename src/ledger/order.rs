@@ -162,6 +162,7 @@ fn total_order(handoffs: &[Handoff]) -> Vec<usize> {
             handoff.active_path(),
         )
     });
+    let milestone = |at: usize| handoffs[at].place.milestone().map(|(number, _)| number);
     let mut timed = timed.into_iter().peekable();
     let mut order = Vec::with_capacity(handoffs.len());
     for (n, &at) in sequence.iter().enumerate() {
@@ -169,7 +170,13 @@ fn total_order(handoffs: &[Handoff]) -> Vec<usize> {
         let is_newest =
             || handoffs[at].is_active() && sequence[n..].iter().all(|&later| time(later).is_none());
         order.extend(std::iter::from_fn(|| {
-            timed.next_if(|&other| time(other).is_none() || time(other) < time(at) || is_newest())
+            timed.next_if(|&other| {
+                time(other).is_none()
+                    || time(other) < time(at)
+                    || is_newest()
+                    || (time(at).is_none()
+                        && milestone(other).zip(milestone(at)).is_some_and(|(a, b)| a < b))
+            })
         }));
         order.push(at);
     }

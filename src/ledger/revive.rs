@@ -2,6 +2,7 @@
 //! and an item that an earlier version read differently is still the one that a record names.
 
 use super::named;
+use crate::document::encoding;
 use crate::model::document::{Action, Mark};
 use crate::model::handoff::{Handoff, Shelf};
 use crate::model::item::{ItemId, Tick};
@@ -18,9 +19,14 @@ fn treats_as_work(file: &Handoff, mark: &Mark) -> bool {
     }
 }
 
-/// The ASCII letters and digits that a text opens with, which every decoding of it shares.
+/// The ASCII letters and digits that a text opens with, which most decodings of it share.
 fn skeleton(text: &str) -> String {
     text.chars().filter(char::is_ascii_alphanumeric).take(60).collect()
+}
+
+/// Enough of a text to know it by, in any script; a record may hold only its start.
+fn opening(text: &str) -> String {
+    text.chars().filter(|c| c.is_alphanumeric()).take(30).collect()
 }
 
 /// Brings back the former items that are named, and points marks at items whose id changed because
@@ -44,14 +50,27 @@ pub fn former_items(shelf: &mut Shelf) {
         return;
     }
     let mut by_skeleton: FxHashMap<String, Vec<ItemId>> = FxHashMap::default();
+    let mut by_misreading: FxHashMap<String, Vec<ItemId>> = FxHashMap::default();
+    let any_misread = shelf.files().flat_map(|file| &file.doc.marks).any(|mark| {
+        ItemId::whole(&mark.id).is_some_and(|id| lost.contains(&id))
+            && encoding::may_be_misread(&mark.text)
+    });
     for file in shelf.handoffs.iter().filter(|file| file.doc.meta.format.is_none()) {
         let affected = file
             .doc
             .items
             .iter()
             .filter(|item| !item.text.is_ascii() || !file.doc.title.is_ascii());
-        affected
-            .for_each(|item| by_skeleton.entry(skeleton(&item.text)).or_default().push(item.id));
+        for item in affected {
+            by_skeleton.entry(skeleton(&item.text)).or_default().push(item.id);
+            if any_misread && !item.text.is_ascii() {
+                let openings: FxHashSet<String> =
+                    encoding::misreadings(&item.text).map(|text| opening(&text)).collect();
+                openings
+                    .into_iter()
+                    .for_each(|text| by_misreading.entry(text).or_default().push(item.id));
+            }
+        }
     }
     for doc in shelf.handoffs.iter_mut().chain(&mut shelf.records).map(|file| &mut file.doc) {
         for mark in doc
@@ -59,10 +78,14 @@ pub fn former_items(shelf: &mut Shelf) {
             .iter_mut()
             .filter(|mark| ItemId::whole(&mark.id).is_some_and(|id| lost.contains(&id)))
         {
-            let text = skeleton(&mark.text);
-            if let Some([id]) =
-                by_skeleton.get(&text).map(Vec::as_slice).filter(|_| text.len() >= 8)
-            {
+            let only =
+                |items: &FxHashMap<String, Vec<ItemId>>, key: String| match items.get(&key)?[..] {
+                    [id] if key.len() >= 8 => Some(id),
+                    _ => None,
+                };
+            let found = only(&by_skeleton, skeleton(&mark.text))
+                .or_else(|| only(&by_misreading, opening(&mark.text)));
+            if let Some(id) = found {
                 doc.meta
                     .cancels
                     .iter_mut()

@@ -207,7 +207,7 @@ pub fn is_phase_name(stem: &str, place: &Place) -> bool {
     let Some(Numbered { number, rest, .. }) = numbered(stem) else { return false };
     let word = rest.trim_start_matches(|c: char| c.is_ascii_digit() || c == '-' || c == '.');
     let has_plan = rest[..rest.len() - word.len()].contains(|c: char| c.is_ascii_digit());
-    let shouted = word.len() >= 3 && word.bytes().all(|b| b.is_ascii_uppercase());
+    let shouted = word.len() >= 3 && word.bytes().all(|b| b.is_ascii_uppercase() || b == b'-');
     shouted && (has_plan || place.milestone().is_some_and(|(phase, _)| phase == number))
 }
 

@@ -184,7 +184,9 @@ pub fn find(text: &str) -> Option<When> {
     if text.len() < 8 {
         return None;
     }
-    if let Ok(time) = text.trim().parse::<Timestamp>() {
+    // `2026-03-04 10:15-11:30` is valid ISO 8601, but its writer means a range of hours.
+    let is_range = matches!(text.trim().as_bytes().get(10..17), Some([b' ', .., b'-']));
+    if !is_range && let Ok(time) = text.trim().parse::<Timestamp>() {
         return Some(When::exact(time));
     }
     let tokens = tokens(text);

@@ -23,7 +23,16 @@ impl Vocabulary {
                 *by_stem.entry(terms::stem(word)).or_insert(next)
             })
         };
+        let mut in_code = rustc_hash::FxHashSet::default();
         let terms_of = |text: &str| {
+            in_code.extend(
+                text.split('`')
+                    .skip(1)
+                    .step_by(2)
+                    .flat_map(terms::split)
+                    .filter(|word| word.len() > 4)
+                    .map(&mut number),
+            );
             let mut own: Vec<usize> = terms::split(text)
                 .into_iter()
                 .filter(|word| !terms::is_common(word))
@@ -39,10 +48,12 @@ impl Vocabulary {
             .iter()
             .enumerate()
             .for_each(|(at, own)| own.iter().for_each(|term| holders[*term].push(at)));
-        let weights: Vec<f64> = holders
-            .iter()
-            .map(|holders| (1.0 + texts.len() as f64 / holders.len() as f64).ln())
-            .collect();
+        // What writers put in code ticks names the subject more surely than their prose does.
+        let weight = |(term, holders): (usize, &Vec<usize>)| {
+            let rarity = (1.0 + texts.len() as f64 / holders.len().max(1) as f64).ln();
+            rarity * if in_code.contains(&term) { 1.8 } else { 1.0 }
+        };
+        let weights: Vec<f64> = holders.iter().enumerate().map(weight).collect();
         let totals = texts.iter().map(|own| own.iter().map(|term| weights[*term]).sum()).collect();
         Self { texts, holders, weights, totals }
     }
