@@ -130,7 +130,9 @@ fn date(tokens: &[Token]) -> Option<(civil::Date, usize)> {
 /// The time of day at the start of `tokens`, as a distance from midnight UTC.
 fn time_of_day(tokens: &[Token]) -> Option<SignedDuration> {
     let first = tokens.first()?;
-    let part = |n: usize| tokens.get(n).filter(|t| matches!(t.gap, ":" | "-"))?.number(2..=2);
+    // One separator throughout, so that the end of `10:15-11:30` gives no seconds.
+    let separator = tokens.get(1).map(|token| token.gap).filter(|gap| matches!(*gap, ":" | "-"));
+    let part = |n: usize| tokens.get(n).filter(|t| Some(t.gap) == separator)?.number(2..=2);
     let (mut hour, minute, second, used) = match (first.number(6..=6), first.number(4..=4)) {
         (Some(n), _) => (n / 10_000, n / 100 % 100, n % 100, 1),
         (_, Some(n)) => (n / 100, n % 100, 0, 1),
