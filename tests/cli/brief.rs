@@ -53,7 +53,7 @@ fn twelve_handoffs_two_milestones_and_two_branches_fit_a_small_brief() {
 }
 
 #[test]
-fn b2_drift_names_commits_and_missing_files() {
+fn drift_names_commits_and_missing_files() {
     let s = Sandbox::repo();
     s.write("src/gone.rs", "x").write("src/unnamed.rs", "y").commit();
     s.hand_off("one", "## Summary\nSee `src/gone.rs`.\n");
@@ -76,7 +76,7 @@ fn b2_drift_names_commits_and_missing_files() {
 }
 
 #[test]
-fn b2_drift_is_unknown_after_a_squash() {
+fn drift_is_unknown_after_a_squash() {
     let s = Sandbox::repo();
     s.git("switch -qc side");
     s.write("b.txt", "b").commit();
@@ -89,7 +89,7 @@ fn b2_drift_is_unknown_after_a_squash() {
 }
 
 #[test]
-fn b3_a_branch_leads_with_its_own_handoff() {
+fn a_branch_leads_with_its_own_handoff() {
     let s = Sandbox::repo();
     for branch in ["billing", "search"] {
         s.git(&format!("switch -qc {branch} main"));
@@ -111,7 +111,7 @@ fn b3_a_branch_leads_with_its_own_handoff() {
 }
 
 #[test]
-fn b4_reading_changes_nothing() {
+fn reading_changes_nothing() {
     let s = Sandbox::repo();
     s.hand_off_each("a b");
     let before = crate::common::tree(&s.root.join(".git"));
@@ -131,7 +131,8 @@ fn what_is_left_out_is_counted_and_its_command_shows_it() {
         ),
     );
     let resumed = s.json("resume --budget 1000");
-    let (brief, omitted) = (resumed["brief"].as_str().unwrap(), &resumed["omitted"][0]);
+    let brief = resumed["brief"].as_str().unwrap();
+    let omitted = resumed["omitted"].as_array().unwrap().last().unwrap();
     assert_eq!(
         brief.matches("Choice number").count() as u64 + omitted["count"].as_u64().unwrap(),
         200
@@ -140,10 +141,8 @@ fn what_is_left_out_is_counted_and_its_command_shows_it() {
         brief,
         &[
             "Ship",
-            &format!(
-                "Left out: {} decisions (`handoff items --kind decision,deviation`)",
-                omitted["count"]
-            ),
+            "passages (`handoff show 1`)",
+            &format!("{} decisions (`handoff items --kind decision,deviation`)", omitted["count"]),
         ],
     );
     assert_eq!(s.out("items --kind decision,deviation").lines().count(), 200);
@@ -160,7 +159,7 @@ fn a_handoff_with_unknown_sections_is_quoted_and_a_draft_never_leads() {
         &[
             "## Latest: odd [1]",
             "The importer half works.",
-            "Also covers: Wiring; Plumbing.",
+            "### Wiring\nText.\n### Plumbing\nText.",
             "not filled in: 2",
         ],
     );

@@ -33,7 +33,7 @@ fn a_chain_survives_a_milestone_and_a_renumbering() {
     s.out("check --fix");
     s.out("milestone create m");
     assert_eq!(s.paths(""), ["3-test.md", "4-build.md"], "pending tasks stay");
-    has(&s.out("resume"), &["## Pending tasks", &format!("`handoff load {}`", ids[1])]);
+    has(&s.out("resume"), &["- Pending task: test", &format!("`handoff load {}`", ids[1])]);
     has(
         &s.out(&format!("load {}", ids[1])),
         &[
@@ -110,7 +110,7 @@ fn a_task_can_be_withdrawn_and_results_need_a_task() {
     s.out("drop 2 --why unneeded");
     has(&s.out("chain 2"), &["withdrawn"]);
     s.out(&format!("reopen {id}"));
-    has(&s.out("resume"), &["Pending tasks"]);
+    has(&s.out("resume"), &["Pending task"]);
     s.out(&format!("drop {id}"));
     s.out("milestone create m");
     assert_eq!((s.paths("").len(), s.findings().len()), (0, 0));

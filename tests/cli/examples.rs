@@ -38,7 +38,11 @@ fn the_sample_store_reads_cleanly() {
 fn the_delegation_example_runs() {
     has(
         &script("delegation.sh"),
-        &["Your task: Add the limiter", "## Pending tasks", "Total: tokens 61000, cost $0.30"],
+        &[
+            "Your task: Add the limiter",
+            "- Pending task: Add the limiter",
+            "Total: tokens 61000, cost $0.30",
+        ],
     );
 }
 

@@ -184,7 +184,7 @@ fn a_handoff_and_the_settings_read_alike_however_they_were_saved() {
         assert_eq!(s.items(""), ["next open: Réparer it", "decision noted: Use X"], "{n}");
         assert_eq!(s.id("Use X"), "km34d6vx", "{n}");
         let resumed = s.run("resume").ok();
-        has(&resumed.out, &["## Latest: Café [1]\nWritten 2026-03-04", "\nOne two.\n"]);
+        has(&resumed.out, &["## Latest: Café [1]\nWritten 2026-03-04", "\nOne\ntwo.\n"]);
         assert_eq!(
             (resumed.err.as_str(), &s.json("due")["milestone"]["due"]),
             ("", &true.into()),

@@ -70,10 +70,10 @@ fn urgency_and_staleness() {
     s.hand_off_each("three four");
     assert_eq!(
         s.open(),
-        ["Follow up on four", "Old blocker", "High", "Follow up on three", "Low", "Old high"]
+        ["Follow up on four", "High", "Follow up on three", "Low", "Old high", "Old blocker"]
     );
-    has(&s.out("drop --stale"), &["Dropped", "Old high"]);
-    assert_eq!(s.open().len(), 5);
+    has(&s.out("drop --stale"), &["Dropped", "Old high", "Old blocker"]);
+    assert_eq!(s.open().len(), 4);
 }
 
 #[test]
@@ -85,7 +85,7 @@ fn carried_over_holds_fifteen_and_counts_the_rest() {
     );
     let draft = s.read(s.out("new two").trim());
     assert_eq!(draft.matches("- [ ] ").count(), 15);
-    has(&draft, &["3 more are open"]);
+    has(&draft, &["3 more are confirmed"]);
     assert_eq!((s.json("show 2")["handoff"]["draft"].as_bool(), s.open().len()), (Some(true), 18));
 }
 

@@ -12,12 +12,16 @@ mod check;
 mod command_line;
 mod compatibility;
 mod concurrency;
+mod confirmed;
 #[cfg(all(unix, debug_assertions))]
 mod crashes;
 mod delegation;
+mod encodings;
 mod examples;
 mod files;
 mod git_hooks;
+mod in_place;
+mod leading;
 mod ledger;
 #[cfg(unix)]
 mod limits;
@@ -32,8 +36,11 @@ mod rules;
 mod rules_files;
 mod search;
 mod secrets;
+mod since;
 mod transcripts;
 mod views;
 #[cfg(unix)]
 mod watcher;
+#[cfg(debug_assertions)]
+mod whole_briefs;
 mod work;

@@ -67,9 +67,9 @@ fn the_phase_summary_style() {
             "discovery noted: Every parser returns a result, never throws",
             "decision noted: Trigram index: Stored beside the documents. Rationale: Handles typos without a dictionary",
             "deviation noted: [Rule 1 - Bug] Empty query crashed the parser. Issue: The tokenizer returned null. Fix: Return an empty list. Found during: Task 2",
-            "done noted: Query parser is complete and tested",
-            "done noted: Ready for 03-03: ranking",
-            "next open: Stemming still needs a German word list",
+            "discovery noted: Query parser is complete and tested",
+            "discovery noted: Ready for 03-03: ranking",
+            "discovery noted: Stemming still needs a German word list",
             "decision noted: @mentions are never highlighted",
             "next open: Highlight across line breaks: The snippet cutter splits matches that wrap.",
             "next open: Benchmarks: Cold cache",
@@ -119,14 +119,14 @@ fn an_empty_box_under_a_finished_parent_is_not_forgotten() {
 }
 
 #[test]
-fn what_is_not_work_is_not_open() {
+fn lead_ins_placeholders_and_criteria_are_not_work() {
     let body = "## Deferred Items\n- Tags are out of scope\n## Next Steps\nPriority order:\n- Do not touch the schema\n- [Task 1]\n\
                 ## Known Issues\n- Slow start (fixed)\n- No code blocker is known.\n## Acceptance Criteria\n- [ ] Loads fast\n";
     assert_eq!(
         items_of(body),
         [
-            "decision noted: Tags are out of scope",
-            "discovery noted: Do not touch the schema",
+            "next open: Tags are out of scope",
+            "next open: Do not touch the schema",
             "blocker done: Slow start (fixed)"
         ]
     );
@@ -184,19 +184,19 @@ fn what_fuzzing_found() {
 }
 
 #[test]
-fn what_stands_under_a_work_heading_is_not_all_work() {
+fn a_lead_in_and_its_list_are_one_piece_of_work() {
     let s = Sandbox::new();
     s.write(
         "handoffs/1-a.md",
         "## Blockers\nThe export test fails. The cause:\n- Dates lose their zone\n- The fixture is old\n\n\
          ## Deferred\nNot fixable in this library:\n- Long wrappers\n\n\
-         ## Next Steps\n- todo.py needs a --due flag\n- See `plan.md` for details\n- commit: pending\n",
+         ## Next Steps\n- todo.py needs a --due flag\n",
     );
     let open = s.open();
-    assert_eq!(open.len(), 2, "{open:?}");
+    assert_eq!(open.len(), 3, "{open:?}");
     has(&open[0], &["The export test fails", "Dates lose their zone"]);
     assert_eq!(open[1], "todo.py needs a --due flag");
-    has(&s.out("items --kind decision"), &["Not fixable in this library: Long wrappers"]);
+    assert_eq!(open[2], "Not fixable in this library: Long wrappers");
 }
 
 #[test]
@@ -232,4 +232,17 @@ fn a_no_break_space_after_a_mark_hides_nothing() {
         items_of("##\u{a0}Next\u{a0}Steps\n-\u{a0}Ship it\n\n1.\u{a0}Tell ops\n"),
         ["next open: Ship it", "next open: Tell ops"]
     );
+}
+
+#[test]
+fn a_duplicate_key_is_read_alike_whatever_its_name() {
+    for key in ["owner", "rate_limit", "depth", "budget"] {
+        let s = Sandbox::new();
+        s.write(
+            "handoffs/1-a.md",
+            format!("---\n{key}: 1\n{key}: 2\n---\n## Next Steps\n- Ship it\n"),
+        );
+        assert_eq!(s.open(), ["Ship it"], "{key}");
+        assert!(!s.run("items").err.contains("nests"), "{key}");
+    }
 }

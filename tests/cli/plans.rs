@@ -99,7 +99,7 @@ fn every_fault_is_named_at_once_and_the_sections_are_a_setting() {
 #[test]
 fn versions_feedback_and_the_task_are_linked() {
     let s = submitted(Sandbox::repo());
-    has(&s.out("resume"), &["## Plans", "awaiting_approval"]);
+    has(&s.out("resume"), &["- Plan: Limits", "awaiting_approval"]);
     let first = s.read("handoffs/0-plans/limits/v1.md");
     crate::command_line::previews_truly(&s, "plan revise limits --feedback \"Cover bursts\"");
     has(

@@ -83,6 +83,6 @@ fn a_decision_from_200_handoffs_ago_comes_back_for_its_task() {
     lacks(&s.out("resume"), &["idempotency"]);
     has(
         &s.out("resume --for \"add a retry to the webhook handler\""),
-        &["## Decisions\n- Webhooks are retried with idempotency keys", "Polish screen 201"],
+        &["Decisions:\n- Webhooks are retried with idempotency keys", "Polish screen 201"],
     );
 }

@@ -18,86 +18,66 @@ fn open_in(body: &str) -> Vec<String> {
 }
 
 #[test]
-fn readiness_is_status_unless_it_asks_for_something() {
-    kinds_under(
-        "Next Phase Readiness",
-        &[
-            ("done", "All six routes are registered"),
-            ("done", "Build finishes in a minute"),
-            ("done", "Next.js serves the shop"),
-            ("done", "Throttling active on every route"),
-            ("done", "Each release will get its own cache"),
-            ("done", "Ready for 04-03 if planned"),
-            ("done", "Works with no further set-up needed"),
-            ("done", "Phase 2 complete. Ready for phase 3: billing"),
-            ("next", "Phase 4 will add refunds"),
-            ("next", "A manual login check is still recommended"),
-            ("next", "Wire the export button"),
-            ("next", "Test on a real phone"),
-        ],
-    );
+fn the_heading_decides_the_kind_whatever_the_words() {
+    let lines = [
+        "Cancelled orders are still billed",
+        "Rejected uploads crash the worker",
+        "Drop unnecessary indexes on orders",
+        "Treat 429 as retryable in client.rs",
+        "Always sort the output",
+        "Don't let add accept the same person twice",
+        "Raise parser coverage: 100%",
+        "The warning at start is harmless",
+        "See `plan.md` for details",
+    ];
+    for (heading, kind) in [("Next Steps", "next"), ("Blockers", "blocker")] {
+        kinds_under(heading, &lines.map(|line| (kind, line)));
+    }
+    assert!(open_in("## Work in Progress\n- Parser: 100%\n").is_empty());
+}
+
+#[test]
+fn marks_overrule_the_heading() {
+    let body = "## Next Steps\n- [x] Tag it\n- ~~Sign it~~\n- DONE: Build it\n- Ship it\n## Blockers\n- None\n";
+    assert_eq!(open_in(body), ["Ship it"]);
+}
+
+#[test]
+fn a_mixed_heading_gives_notes_except_for_empty_boxes() {
+    for heading in ["Next Phase Readiness", "Known limits / follow-ups"] {
+        kinds_under(
+            heading,
+            &[("discovery", "All six routes are registered"), ("discovery", "Wire the button")],
+        );
+        let body = format!("## {heading}\n- [x] Schema\n- [ ] Staging keys\n");
+        assert_eq!(open_in(&body), ["Staging keys"], "{heading}");
+    }
+}
+
+#[test]
+fn orders_under_an_unknown_heading_are_quoted_but_are_not_work() {
     let s = Sandbox::new();
-    s.write("handoffs/1-a.md", "## Next Phase Readiness\nReady for the checkout page.\n\nThe next plan will provide:\n- A receipt\n");
-    has(&s.out("resume"), &["Ready for the checkout page."]);
-    assert_eq!(s.open(), ["The next plan will provide: A receipt"]);
-    assert_eq!(
-        open_in("## Next Phase Readiness\n- [x] Schema\n- [ ] Staging keys\n"),
-        ["Staging keys"]
-    );
+    s.write("handoffs/1-a.md", "# A\n## Before going live\n1. Rotate the key\n2. Copy the icons\n");
+    assert!(s.open().is_empty());
+    has(&s.out("resume"), &["1. Rotate the key\n2. Copy the icons"]);
 }
 
 #[test]
-fn advice_and_finished_work_among_steps_are_not_open() {
-    kinds_under(
-        "Next Steps",
-        &[
-            ("done", "The import is complete. No known bugs in it."),
-            ("next", "Once the import is complete, announce it"),
-            ("next", "Parser is done but the printer is not"),
-            ("discovery", "Keep the two schemas in sync"),
-            ("next", "Keep going with the importer"),
-            ("next", "Preserve comments whenever a file is saved"),
-            ("discovery", "If the timeout happens again, look at the proxy"),
-            ("next", "Do not forget the changelog"),
-            ("done", "Ready for 02-02-PLAN.md"),
-            ("discovery", "The warning at start is harmless"),
-            ("next", "Check whether the delay is acceptable"),
-            ("done", "The CSV reader (already implemented)"),
-            ("decision", "Team sharing is outside current scope."),
-            ("reference", "See `plan.md` for details"),
-            ("next", "See `plan.md`: the import is still blocked"),
-            ("next", "See `later.md` for what is not yet migrated"),
-        ],
-    );
+fn what_a_step_should_print_is_not_a_step() {
+    let body = "## Next Steps\n1. Run the import\n\nExpected output:\n- Forty rows\n";
+    assert_eq!(open_in(body), ["Run the import"]);
 }
 
 #[test]
-fn risks_are_told_from_the_follow_ups_beside_them() {
-    kinds_under(
-        "Known limits / follow-ups",
-        &[
-            ("discovery", "Very large files may be slow"),
-            ("next", "Very large files may be slow, so they need an index"),
-            ("next", "Empty names crash the export"),
-        ],
-    );
-    kinds_under(
-        "Known Issues / Notes",
-        &[
-            ("discovery", "The staging data is shared"),
-            ("blocker", "The export crashes on empty names"),
-        ],
-    );
-    kinds_under(
-        "风险与后续事项",
-        &[
-            ("next", "补充导出的集成测试"),
-            ("next", "当前仍未处理空文件。"),
-            ("discovery", "当前缓存只在内存中。"),
-            ("discovery", "若再次超时，先看代理日志。"),
-            ("discovery", "不建议继续迁移按钮样式。"),
-        ],
-    );
+fn an_ordinary_handoff_hides_no_expected_answers() {
+    let s = Sandbox::new();
+    let steps = ["Expected answers: store them in Postgres", "Grade the quiz"];
+    s.hand_off("quiz", &format!("## Next Steps\n- {}\n- {}\n", steps[0], steps[1]));
+    assert_eq!(s.open(), steps);
+    for command in ["resume", "show 1"] {
+        has(&s.out(command), &steps);
+    }
+    has(&s.out("search grade"), &[steps[1]]);
 }
 
 #[test]
@@ -153,10 +133,10 @@ fn abandoned_work_is_a_dead_end() {
 }
 
 #[test]
-fn a_step_that_was_read_as_a_note_can_be_opened_or_finished() {
+fn a_note_under_a_mixed_heading_can_be_opened_or_finished() {
     let s = Sandbox::new();
-    let body = "## Next Steps\n- Keep the two schemas in sync\n- Never ship without notes\n\
-                ## Known Issues\n- The warning is harmless\n## Lessons\n- Pools leak\n";
+    let body = "## Next Phase Readiness\n- Keep the two schemas in sync\n- Never ship without notes\n\
+                ## Known Issues / Notes\n- The warning is harmless\n## Lessons\n- Pools leak\n";
     s.write("handoffs/1-a.md", body).write("handoffs/2-b.md", body);
     assert!(s.open().is_empty());
     has(&s.out(&format!("reopen {}", s.id("schemas"))), &["Reopened"]);
@@ -172,65 +152,11 @@ fn a_step_that_was_read_as_a_note_can_be_opened_or_finished() {
 #[test]
 fn taking_back_the_drop_of_a_note_does_not_make_it_work() {
     let s = Sandbox::new();
-    s.write("handoffs/1-a.md", "## Next Steps\n- Never ship without notes\n");
+    s.write("handoffs/1-a.md", "## Next Phase Readiness\n- Never ship without notes\n");
     let id = s.id("Never");
     s.out(&format!("drop {id} --why old"));
     s.out(&format!("reopen {id}"));
     assert_eq!(s.items(""), ["discovery noted: Never ship without notes"]);
-}
-
-#[test]
-fn a_passing_word_of_need_does_not_open_a_report() {
-    kinds_under(
-        "Next Phase Readiness",
-        &[
-            ("done", "The feed now provides the totals required by the dashboard"),
-            ("done", "The footer is still shown on every page"),
-            ("done", "The client is ready to be called from the installer"),
-            ("done", "Ready for the remaining report plans"),
-            ("next", "The schema is in place but has not been migrated"),
-            ("next", "The old adapters can be removed in the next plan"),
-            ("next", "Cannot publish until the key arrives"),
-        ],
-    );
-}
-
-#[test]
-fn a_line_that_makes_light_of_itself_is_open_only_if_it_also_asks() {
-    kinds_under(
-        "Known Issues",
-        &[
-            ("discovery", "`next-env.d.ts` shows as changed: harmless"),
-            ("discovery", "The pool warns once at start. No action needed."),
-            ("blocker", "The leak is harmless today, but grows with each tenant"),
-            ("blocker", "A known limitation of the driver; replace it before launch"),
-            ("decision", "Offline use is out of scope"),
-            ("blocker", "The dump was not read, by design; an audit has to be booked"),
-            ("done", "Lost drafts — FIXED in the sync worker"),
-            ("blocker", "Lost drafts — FIXED on Linux, but not on Windows"),
-        ],
-    );
-}
-
-#[test]
-fn details_and_routines_among_steps_are_references() {
-    kinds_under(
-        "Next Steps",
-        &[
-            ("reference", "Read `AGENTS.md` and this handoff"),
-            ("next", "Read the pricing proposal and confirm the tiers"),
-            ("next", "Review and commit this handoff"),
-            ("reference", "Pass criteria: one redirect and one new row"),
-            ("next", "Target: finish the import by Friday"),
-            ("reference", "Wait for new instructions"),
-        ],
-    );
-    kinds_under(
-        "Next Session Startup",
-        &[("reference", "Run `./init.sh`"), ("next", "Continue with the refund form")],
-    );
-    let body = "## Next Steps\n1. Run the import\n\nExpected output:\n- Forty rows\n";
-    assert_eq!(open_in(body), ["Run the import"]);
 }
 
 #[test]
@@ -257,16 +183,6 @@ fn a_key_word_may_open_or_end_a_heading() {
 }
 
 #[test]
-fn steps_under_another_name_need_a_hint_and_orders() {
-    let orders = "1. Rotate the key\n2. Copy the icons\n3. A last look\n";
-    assert_eq!(open_in(&format!("# A\n## Before going live\n{orders}")).len(), 3);
-    for heading in ["Local set-up", "How to resume", "Plan (completed)"] {
-        assert!(open_in(&format!("# A\n## {heading}\n{orders}")).is_empty(), "{heading}");
-    }
-    assert!(open_in("# A\n## Plan\n- The key is rotated\n- The icons are copied\n").is_empty());
-}
-
-#[test]
 fn a_plain_line_can_head_a_list() {
     let body = "Shop notes\n\nRun commands\n- `make dev`\n\nNext steps\n- Seed the demo\n\n\
                 Work left over for the mobile team:\n- Deep links\n\nStack\n- Svelte\n";
@@ -283,18 +199,8 @@ fn tasks_among_steps_are_steps() {
 
 #[test]
 fn a_guessed_heading_takes_no_reports_with_it() {
-    let body = "# A\n## This slice\nThe requested follow-up is implemented:\n- Added the importer\n\
-                ## Plan\n- All tests pass\n### Next steps\n- Open a pull request\n- Merge it\n\
+    let body = "# A\n## Plan\n- All tests pass\n### Next steps\n- Open a pull request\n- Merge it\n\
                 ## Phases\n**Phase 4: Streaming (planned, next steps)**\n- The event viewer\n\
                 ## Blockers\nNone - fix is complete and tested.\n";
     assert_eq!(open_in(body), ["Open a pull request", "Merge it", "Streaming: The event viewer"]);
-}
-
-#[test]
-fn new_says_which_steps_it_read_as_notes() {
-    let s = Sandbox::new();
-    let body = "## Summary\nA start.\n## Next Steps\n- Ship it\n- Never ship on Friday\n";
-    let err = s.feed("new a --body-file -", body).ok().err;
-    has(&err, &["read as `discovery`", &format!("handoff reopen {}", s.id("Friday"))]);
-    lacks(&err, &[&s.id("Ship it")]);
 }

@@ -1,18 +1,21 @@
 //! Runs the real programs in a temporary folder, with a temporary home and a clean environment.
 #![allow(dead_code, reason = "each test program uses a part of this")]
 
+use jiff::{SignedDuration, Timestamp};
 use serde_json::Value;
 use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 pub type Tree = BTreeMap<String, Vec<u8>>;
 
 #[derive(Clone)]
 pub struct Sandbox {
     temp: Arc<tempfile::TempDir>,
+    /// The time of the last command, if the clock is pinned.
+    clock: Option<Arc<Mutex<Timestamp>>>,
     pub root: PathBuf,
 }
 
@@ -73,6 +76,11 @@ pub fn lacks(text: &str, parts: &[&str]) {
     }
 }
 
+/// What a brief says under the `##` heading that opens with `name`; nothing if it has none.
+pub fn section<'a>(brief: &'a str, name: &str) -> &'a str {
+    brief.split("\n## ").skip(1).find(|part| part.starts_with(name)).unwrap_or_default()
+}
+
 /// The values of `key` in a JSON list, as text.
 pub fn column(list: &Value, key: &str) -> Vec<String> {
     let text = |value: &Value| value.as_str().map_or(value.to_string(), str::to_owned);
@@ -130,22 +138,37 @@ impl Sandbox {
         let temp = tempfile::tempdir().unwrap();
         let root = dunce::canonicalize(temp.path()).unwrap().join("home/my project");
         std::fs::create_dir_all(&root).unwrap();
-        Self { temp: Arc::new(temp), root }
+        Self { temp: Arc::new(temp), clock: None, root }
     }
 
     /// A repository with one commit on `main`.
     pub fn repo() -> Self {
-        let sandbox = Self::new();
-        sandbox.git("init -q -b main");
-        sandbox.write("a.txt", "a\n").commit();
-        sandbox
+        Self::new().with_git()
+    }
+
+    /// A repository whose clock starts on 2026-03-04 and gains a second with each command, so that
+    /// times, ids and commits are the same in every run. Only debug builds obey the clock.
+    pub fn pinned() -> Self {
+        let start = "2026-03-04T10:15:00Z".parse().unwrap();
+        Self { clock: Some(Arc::new(Mutex::new(start))), ..Self::new() }.with_git()
+    }
+
+    fn with_git(self) -> Self {
+        self.git("init -q -b main");
+        self.write("a.txt", "a\n").commit();
+        self
+    }
+
+    /// Moves the pinned clock forward.
+    pub fn pass_hours(&self, hours: i64) {
+        *self.clock.as_ref().unwrap().lock().unwrap() += SignedDuration::from_hours(hours);
     }
 
     /// The same sandbox, from another folder.
     pub fn at(&self, path: &str) -> Self {
         let root = self.root.join(path);
         std::fs::create_dir_all(&root).unwrap();
-        Self { temp: self.temp.clone(), root: dunce::canonicalize(root).unwrap() }
+        Self { root: dunce::canonicalize(root).unwrap(), ..self.clone() }
     }
 
     /// A new sandbox with a copy of this project, its repository included.
@@ -216,6 +239,13 @@ impl Sandbox {
                 .env(format!("GIT_{role}_NAME"), "Test")
                 .env(format!("GIT_{role}_EMAIL"), "test@example.com");
         }
+        if let Some(clock) = &self.clock {
+            let mut now = clock.lock().unwrap();
+            *now += SignedDuration::from_secs(1);
+            for name in ["HANDOFF_NOW", "GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"] {
+                command.env(name, now.to_string());
+            }
+        }
         command
     }
 
@@ -259,8 +289,13 @@ impl Sandbox {
     /// Commits everything, and gives what the hooks said.
     #[track_caller]
     pub fn commit(&self) -> String {
+        self.commit_as("work")
+    }
+
+    #[track_caller]
+    pub fn commit_as(&self, subject: &str) -> String {
         self.git("add -A");
-        self.try_git("commit -q --allow-empty -m work").ok().err
+        self.try_git(&format!("commit -q --allow-empty -m \"{subject}\"")).ok().err
     }
 
     pub fn write(&self, path: &str, content: impl AsRef<[u8]>) -> &Self {
