@@ -176,8 +176,8 @@ impl Latest {
         self.cost_of(URGENT)
     }
 
-    /// As much as fits in `room` tokens.
-    pub fn excerpt(&self, room: usize) -> Excerpt {
+    /// As much as fits in `room` tokens. Unless all of it does, lists of files need `spare` room.
+    pub fn excerpt(&self, room: usize, spare: bool) -> Excerpt {
         let note_room = if self.cost_of(0.0) <= room { 0 } else { (room / 25).min(40) };
         let (mut taken, mut left) = (vec![false; self.quotes.len()], room - note_room);
         let (mut shortened, mut cut) = (FxHashMap::default(), Vec::new());
@@ -201,7 +201,9 @@ impl Latest {
                 && cut.iter().any(|earlier: &usize| {
                     *earlier < at && self.quotes[*earlier].passage.parent == quote.passage.parent
                 });
-            if price <= left && !follows_gap {
+            let is_wanted =
+                spare || note_room == 0 || score >= URGENT || quote.passage.role != Role::Inert;
+            if price <= left && is_wanted && !follows_gap {
                 left -= price;
                 self.take(at, &mut taken);
             } else {

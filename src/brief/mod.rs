@@ -110,8 +110,8 @@ impl<'a> Brief<'a> {
             .sources(self.focus)
             .rank(&[standing::DECISIONS, standing::DEAD_ENDS, standing::LESSONS].concat(), true);
         let pinned = items::pinned(self.pen(), self.ledger);
-        let fit = |room: usize| {
-            let (latest, said) = self.latest(&quoted, room);
+        let fit = |room: usize, spare: bool| {
+            let (latest, said) = self.latest(&quoted, room, spare);
             let parts =
                 [vec![pinned.clone()], latest, self.rest(&said, &standing, leading, due)].concat();
             (layout::fit(&head, &parts, self.budget), said)
@@ -125,10 +125,19 @@ impl<'a> Brief<'a> {
         let room = (self.budget / 2)
             .max((urgent + self.budget / 10).min(self.budget * 2 / 3))
             .min(self.budget.saturating_sub(fixed));
-        let (fitted, said) = fit(room);
+        let (fitted, said) = fit(room, false);
         // What the other sections leave goes to the handoff.
         let spare = self.budget.saturating_sub(fitted.tokens + self.budget / 50);
-        if said.cut > 0 && spare > 10 { fit(room + spare).0 } else { fitted }
+        if said.cut > 0
+            && spare > 10
+            && fitted.omitted.iter().all(|rest| {
+                !rest.command.starts_with("handoff items --kind") || spare > self.budget / 10
+            })
+        {
+            fit(tokens::estimate(&said.text) + spare, true).0
+        } else {
+            fitted
+        }
     }
 
     fn title(&self, lead: &Handoff) -> String {
@@ -159,7 +168,12 @@ impl<'a> Brief<'a> {
     }
 
     /// The section on the leading files in `room` tokens, and all that it says.
-    fn latest(&self, quoted: &[(&Handoff, Latest)], mut room: usize) -> (Vec<Part>, Excerpt) {
+    fn latest(
+        &self,
+        quoted: &[(&Handoff, Latest)],
+        mut room: usize,
+        spare: bool,
+    ) -> (Vec<Part>, Excerpt) {
         let (mut parts, mut said) = (Vec::new(), Excerpt::default());
         for (n, (file, latest)) in quoted.iter().enumerate() {
             let part =
@@ -175,7 +189,8 @@ impl<'a> Brief<'a> {
                 .stated_summary()
                 .map(|summary| clean::inert(&clip::at_sentence(summary, room)));
             room = room.saturating_sub(stated.as_deref().map_or(0, tokens::estimate));
-            let excerpt = latest.excerpt(if n + 1 < quoted.len() { room * 3 / 5 } else { room });
+            let excerpt =
+                latest.excerpt(if n + 1 < quoted.len() { room * 3 / 5 } else { room }, spare);
             room = room.saturating_sub(tokens::estimate(&excerpt.text) + 8);
             let body = Some(excerpt.text.trim_end().to_owned()).filter(|text| !text.is_empty());
             let body = part(2000).with(body);

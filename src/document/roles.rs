@@ -95,6 +95,12 @@ fn taken_back(role: Role, heading: &str) -> Role {
     let routine = "session startup|session start up|startup routine|file for next|files for next";
     if DECLINED.are_in(&words) && !beside_others {
         Role::Mixed(work, ItemKind::Decision)
+    } else if text::mentions(
+        &words,
+        "is implemented|are implemented|is done|are done|is complete|are complete",
+    ) && !beside_others
+    {
+        Role::Mixed(work, ItemKind::Done)
     } else if text::mentions(&words, routine) {
         Role::Mixed(work, ItemKind::Reference)
     } else {

@@ -201,6 +201,7 @@ fn tasks_among_steps_are_steps() {
 fn a_guessed_heading_takes_no_reports_with_it() {
     let body = "# A\n## Plan\n- All tests pass\n### Next steps\n- Open a pull request\n- Merge it\n\
                 ## Phases\n**Phase 4: Streaming (planned, next steps)**\n- The event viewer\n\
+                ## Review\nThe requested follow-up is implemented:\n- Retries back off\n\
                 ## Blockers\nNone - fix is complete and tested.\n";
     assert_eq!(open_in(body), ["Open a pull request", "Merge it", "Streaming: The event viewer"]);
 }
