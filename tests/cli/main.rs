@@ -10,6 +10,7 @@ mod brief;
 mod cache;
 mod check;
 mod command_line;
+mod commands;
 mod compatibility;
 mod concurrency;
 mod confirmed;
