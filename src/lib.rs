@@ -8,40 +8,26 @@
 //! assert_eq!((items[0].kind, items[0].text.as_str()), ("next", "Add a retry limit"));
 //! ```
 
-mod brief;
-mod chain;
-mod check;
-mod cli;
+mod config;
 mod document;
-mod git;
-mod hook;
-mod install;
-mod ledger;
-mod mcp;
-mod milestone;
+mod domain;
+mod frontend;
+mod io;
 mod model;
 mod ops;
-mod plan;
-mod rules;
-mod session;
-mod store;
 mod text;
-mod transcript;
-mod views;
-mod watch;
+mod workspace;
 
 use std::process::ExitCode;
 
 /// Runs the `handoff` program with this process's arguments, environment and standard streams.
 pub fn handoff_main() -> ExitCode {
-    store::memory::allow_huge_pages(false);
-    cli::handoff().into()
+    frontend::cli::handoff().into()
 }
 
 /// Runs the `milestone` program with this process's arguments, environment and standard streams.
 pub fn milestone_main() -> ExitCode {
-    store::memory::allow_huge_pages(false);
-    cli::milestone().into()
+    frontend::cli::milestone().into()
 }
 
 /// A decision, step or other item, as one handoff states it.

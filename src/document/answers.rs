@@ -3,12 +3,11 @@
 //! This works on lines, not on Markdown, so that answers inside a code fence or an HTML fold are
 //! hidden too.
 
-use super::front::{self, Fields};
+use super::front_matter::{self, Fields};
 use crate::model::document::Kind;
 use crate::text;
 use memchr::memmem::Finder;
-use std::borrow::Cow;
-use std::sync::LazyLock;
+use std::{borrow::Cow, sync::LazyLock};
 
 const NAMES: &str = "expected answers|expected answer|answer key|model answers|erwartete antworten|参考答案|预期答案";
 
@@ -89,12 +88,12 @@ pub fn hidden(text: &str) -> Cow<'_, str> {
 pub fn hidden_if_delegated(text: &str) -> Cow<'_, str> {
     let shown = hidden(text);
     let is_delegated = || {
-        let fields = front::fence(text).map(|fence| Fields::read(&text[fence.yaml], 1).0);
+        let fields = front_matter::fence(text).map(|fence| Fields::read(&text[fence.yaml], 1).0);
         let asks = |line: &str| {
             line.starts_with(['#', '*']) && text::mentions(&text::words(line), QUESTIONS)
         };
         match fields.and_then(|fields| fields.text("kind")?.to_lowercase().parse::<Kind>().ok()) {
-            Some(kind) => kind.is_order(),
+            Some(kind) => kind.is_delegated(),
             None => text.lines().any(asks),
         }
     };

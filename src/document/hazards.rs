@@ -1,6 +1,6 @@
 //! What must not be committed: conflict markers and secrets.
 
-use super::prescan::Prescan;
+use super::markdown::prescan::Prescan;
 use crate::model::document::{Flaw, FlawKind};
 use crate::text::{self, secrets};
 

@@ -1,47 +1,30 @@
 //! Bytes in, document out. Nothing here fails: what is wrong with a file becomes a flaw.
 
+pub use crate::document::headings::roles::Roles;
+pub use crate::document::items::wording::is_placeholder;
+
 pub mod answers;
-mod blocks;
-pub mod encoding;
-pub mod front;
+pub mod front_matter;
 pub mod hazards;
-mod headings;
-mod items;
-mod lift;
-pub mod links;
-mod marks;
-pub mod mentions;
-mod meta;
-mod naming;
+pub mod headings;
+pub mod items;
+pub mod markdown;
 pub mod outline;
 pub mod passages;
-mod piece;
-mod prescan;
-mod prose;
-mod repeats;
-mod roles;
-mod rolling;
-mod scope;
-mod sections;
-pub mod settings;
-pub mod signs;
-pub mod template;
-mod units;
-mod wording;
-pub mod yaml;
+pub mod prose;
+pub mod rolling;
+pub mod sections;
 
-pub use roles::Roles;
-pub use wording::is_placeholder;
-
-use crate::model::document::{Document, Extent, Flaw, FlawKind, Meta};
-use crate::model::name::{self, BankFile, FileKind};
-use crate::model::{
-    item::{Item, ItemKind},
-    role::Role,
+use crate::document::{
+    items::{extract, finish, marks},
+    markdown::{blocks, prescan::Prescan},
 };
-use crate::text::{self, hash, paths};
-use front::Fields;
-use prescan::Prescan;
+use crate::model::document::{Document, Extent, Flaw, FlawKind, Meta};
+use crate::model::item::{Item, ItemKind};
+use crate::model::name::{self, BankFile, FileKind};
+use crate::model::role::Role;
+use crate::text::{self, encoding, hash, mentions, paths};
+use front_matter::{Fields, meta};
 
 const MOST_FRONT_MATTER_BYTES: usize = 256 << 10;
 
@@ -101,9 +84,9 @@ pub fn parse(path: &str, bytes: &[u8], roles: &Roles) -> Document {
     }
     let mut text = readable(&text);
     let mut doc = Document::default();
-    let body_start = front::fence(&text).map_or(0, |fence| fence.body);
+    let body_start = front_matter::fence(&text).map_or(0, |fence| fence.body);
     // A body that was given whole may bring front-matter of its own.
-    let inner = front::fence(&text[body_start..])
+    let inner = front_matter::fence(&text[body_start..])
         .filter(|fence| body_start > 0 && fence.yaml.len() <= MOST_FRONT_MATTER_BYTES);
     let inner_yaml = inner
         .as_ref()
@@ -122,7 +105,7 @@ pub fn parse(path: &str, bytes: &[u8], roles: &Roles) -> Document {
         Ok(fields) => fields,
         Err(why) => return unreadable(path, 1, why),
     };
-    if front::is_unclosed(&text) {
+    if front_matter::is_unclosed(&text) {
         doc.flaws.push(Flaw {
             kind: FlawKind::FrontMatter,
             line: 1,
@@ -161,7 +144,7 @@ pub fn parse(path: &str, bytes: &[u8], roles: &Roles) -> Document {
         || (prose::is_blank(&root)
             && doc.items.is_empty()
             && doc.sessions.is_empty()
-            && (doc.summary.is_empty() || doc.kind().is_order())
+            && (doc.summary.is_empty() || doc.kind().is_delegated())
             && !own_marks
             && !doc.has_flaw(FlawKind::Conflict));
     if untouched {
@@ -175,7 +158,7 @@ fn read_fields<'a>(
     head: &'a str,
     flaws: &mut Vec<Flaw>,
 ) -> Result<Fields<'a>, &'static str> {
-    let Some(fence) = front::fence(head) else { return Ok(Fields::default()) };
+    let Some(fence) = front_matter::fence(head) else { return Ok(Fields::default()) };
     // A milestone's summary lists every source, however many there were.
     if fence.yaml.len() > MOST_FRONT_MATTER_BYTES && FileKind::of(path) == Some(FileKind::Handoff) {
         return Err("its front-matter is over 256 KiB; move the bulk into the body");
@@ -221,7 +204,7 @@ fn session_document(
     session: &rolling::Session,
     nth: usize,
     text: &str,
-    lifter: &lift::Lifter,
+    extractor: &extract::Extractor,
 ) -> Document {
     let extent = Extent {
         file_id: file.id.clone(),
@@ -240,7 +223,7 @@ fn session_document(
         ..Document::default()
     };
     // The session's own summary comes before one that the whole file opens with.
-    let mut sections = lifter.sections.clone();
+    let mut sections = extractor.sections.clone();
     sections.retain(|(section, ..)| extent.holds(section.heading.number.max(1)));
     sections.sort_by_key(|(section, ..)| section.heading.number < session.heading_line);
     prose::read(&mut doc, &sections, false);
@@ -269,20 +252,23 @@ fn read_body(
         let stated = fields.text("title").or(title.map(|title| title.heading.plain()));
         doc.id = derived_id(path, &text::clean::one_line(&stated.unwrap_or_default()));
     }
-    let mut lifter =
-        lift::Lifter::new(roles, doc.kind().is_order(), file_kind == Some(FileKind::Summary));
+    let mut extractor = extract::Extractor::new(
+        roles,
+        doc.kind().is_delegated(),
+        file_kind == Some(FileKind::Summary),
+    );
     let role = if file_kind == Some(FileKind::Lessons) {
         Role::Items(ItemKind::Discovery)
     } else {
         Role::Plain
     };
-    lifter.document(root, title.map(|title| title.heading.number), role);
+    extractor.document(root, title.map(|title| title.heading.number), role);
     for (fields, key, role) in blocks.into_iter().flat_map(|fields| {
         fields.keys().filter_map(move |key| Some((fields, key, meta::list_role(key)?)))
     }) {
-        lifter.entries(&fields.list(key), role);
+        extractor.entries(&fields.list(key), role);
     }
-    doc.marks.append(&mut lifter.marks);
+    doc.marks.append(&mut extractor.marks);
     if matches!(file_kind, Some(FileKind::Record | FileKind::Other)) {
         return;
     }
@@ -294,13 +280,13 @@ fn read_body(
         sessions.iter().position(|session| session.lines.iter().any(|own| own.contains(&line)))
     };
     (doc.items, doc.former_items) =
-        items::finish(&doc.id, &lifter, |line| session_of(line).unwrap_or(0));
-    prose::read(doc, &lifter.sections, bank_file == Some(BankFile::Knowledge));
+        finish::finish(&doc.id, &extractor, |line| session_of(line).unwrap_or(0));
+    prose::read(doc, &extractor.sections, bank_file == Some(BankFile::Knowledge));
     (doc.commands, doc.named_files) = (mentions::commands(text), mentions::files(text));
     let session = |(n, session): (usize, &rolling::Session)| {
         let namesakes =
             sessions[..n].iter().filter(|earlier| earlier.title == session.title).count();
-        session_document(doc, session, namesakes, text, &lifter)
+        session_document(doc, session, namesakes, text, &extractor)
     };
     doc.sessions = sessions.iter().enumerate().map(session).collect();
 }

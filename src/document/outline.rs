@@ -1,9 +1,12 @@
 //! A document as its headed sections, for the kinds of file that must have certain ones.
 
-use super::blocks::Block;
-use super::prescan::Prescan;
+use super::items::piece;
+use super::markdown::{
+    blocks::{self, Block},
+    prescan::Prescan,
+};
 use super::sections::{self, Section};
-use super::{Roles, blocks, front, piece, prose};
+use super::{Roles, front_matter, prose};
 use crate::text;
 
 /// A heading and everything under it.
@@ -30,7 +33,7 @@ impl Chapter<'_> {
 }
 
 fn blocks_of(text: &str) -> Vec<Block> {
-    let body = front::body(text);
+    let body = front_matter::body(text);
     blocks::parse(body, &Prescan::of(body), text::line_at(text, text.len() - body.len()), "")
         .unwrap_or_default()
         .blocks
@@ -103,7 +106,7 @@ fn collect<'a>(parent: &Section, end: usize, body: &'a str, chapters: &mut Vec<C
 
 /// Every section of `text`, in order. Its line ends must be `\n`.
 pub fn chapters(text: &str) -> Vec<Chapter<'_>> {
-    let body = front::body(text);
+    let body = front_matter::body(text);
     let mut chapters = Vec::new();
     collect(
         &sections::group(blocks_of(text), &Roles::new(&Default::default())),

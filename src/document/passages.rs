@@ -1,13 +1,16 @@
 //! A document's source as passages that can be quoted alone, each knowing what it stands under.
 
-use super::blocks::{self, OPTIONS};
+use super::items::{extract::Extractor, scope};
+use super::markdown::{
+    blocks::{self, OPTIONS},
+    prescan::Prescan,
+};
 use super::sections::{self, BOLD_LEVEL};
-use super::{Roles, front, lift::Lifter, prescan::Prescan, scope};
+use super::{Roles, front_matter};
 use crate::model::role::Role;
 use crate::text;
 use pulldown_cmark::{Event, Parser, Tag};
-use std::collections::BTreeMap;
-use std::ops::Range;
+use std::{collections::BTreeMap, ops::Range};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Form {
@@ -62,18 +65,21 @@ fn blocks_of(body: &str, scan: &Prescan) -> Vec<(Form, Range<usize>)> {
 
 /// Every passage of `text` under its front-matter, in order. Its line ends must be `\n`.
 pub fn split(text: &str, roles: &Roles) -> Vec<Passage> {
-    let body = &*blocks::with_plain_marks(front::body(text));
+    let body = &*blocks::with_plain_marks(front_matter::body(text));
     let (first_line, scan) = (text::line_at(text, text.len() - body.len()), Prescan::of(body));
     let Ok(tree) = blocks::parse(body, &scan, first_line, "") else { return Vec::new() };
     let root = sections::group(tree.blocks, roles);
-    let mut lifter = Lifter::new(roles, false, false);
-    lifter.document(
+    let mut extractor = Extractor::new(roles, false, false);
+    extractor.document(
         &root,
         super::title_of(&root, "", roles).map(|title| title.heading.number),
         Role::Plain,
     );
-    let named: BTreeMap<u32, Role> =
-        lifter.sections.iter().map(|(section, role, _)| (section.heading.number, *role)).collect();
+    let named: BTreeMap<u32, Role> = extractor
+        .sections
+        .iter()
+        .map(|(section, role, _)| (section.heading.number, *role))
+        .collect();
     let mut headings = BTreeMap::new();
     let mut waiting = Vec::from_iter(&root.children);
     while let Some(section) = waiting.pop() {

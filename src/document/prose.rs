@@ -1,14 +1,17 @@
 //! Takes the running text from a document: summary, state, remarks and `Key: value` lines.
 
-use super::blocks::{Block, Line};
-use super::marks::{self, Marked};
-use super::piece::{Piece, split_bullet, statements};
-use super::{scope, sections::Section, signs, wording};
+use super::items::{
+    marks::{self, Marked},
+    piece::{Piece, split_bullet, statements},
+    scope, wording,
+};
+use super::markdown::blocks::{Block, Line};
+use super::sections::Section;
 use crate::model::{
     document::{Document, Remark},
     role::Role,
 };
-use crate::text::{self, clean, clip, dates, secrets};
+use crate::text::{self, clean, clip, dates, secrets, signs};
 
 const MOST_SUMMARY: usize = 1200;
 const MOST_STATE: usize = 900;
@@ -89,7 +92,7 @@ fn remarks(doc: &Document, sections: &[(&Section, Role, bool)], reference: bool)
                 // Under a heading of its own, a bullet takes its subject for granted.
                 let is_topic = *role == Role::Plain && !warns && section.level > 1;
                 let mut whole = if is_topic {
-                    super::piece::unnumbered(&heading).to_owned()
+                    super::items::piece::unnumbered(&heading).to_owned()
                 } else {
                     String::new()
                 };

@@ -1,8 +1,10 @@
 //! Finds the dated sessions of a rolling file.
 
 use super::sections::{BOLD_LEVEL, Section};
-use crate::text::dates::{self, When};
-use crate::text::{self};
+use crate::text::{
+    self,
+    dates::{self, When},
+};
 use std::ops::Range;
 
 pub struct Session {

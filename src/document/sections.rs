@@ -1,7 +1,8 @@
 //! Groups blocks under their headings, counting bold lines and role labels as headings too.
 
-use super::blocks::{Block, Line};
-use super::{marks, roles::Roles, wording::Field};
+use super::headings::roles::Roles;
+use super::items::{marks, wording::Field};
+use super::markdown::blocks::{Block, Line};
 use crate::text::clip;
 
 /// The level of a bold line that names a role; one that does not is a level deeper.

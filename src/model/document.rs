@@ -12,7 +12,7 @@ named_enum! {
 
 impl Kind {
     /// Whether it asks for work rather than reports it.
-    pub fn is_order(self) -> bool {
+    pub fn is_delegated(self) -> bool {
         matches!(self, Self::Task | Self::Builder)
     }
 }

@@ -12,7 +12,7 @@ pub struct Todo {
 
 /// What a tool call does, as far as that matters here.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Deed {
+pub enum ToolEffect {
     Run(String),
     Edit(Vec<String>),
     Other,
@@ -43,7 +43,7 @@ pub enum Event {
     Call {
         id: String,
         tool: String,
-        deed: Deed,
+        effect: ToolEffect,
         input: String,
     },
     Result {

@@ -1,16 +1,15 @@
 //! The types that every layer shares.
 
 pub mod activity;
+pub mod catalog;
 pub mod change;
 pub mod commit;
 pub mod document;
 pub mod error;
 pub mod event;
-pub mod handoff;
 pub mod item;
 pub mod name;
 pub mod role;
-pub mod settings;
 
 /// The version of the file format that this program writes.
 pub const FORMAT: u32 = 1;

@@ -1,16 +1,18 @@
 //! `spawn`, `load` and `chain`.
 
-use super::new::{self, Created};
-use super::report::Report;
-use super::workspace::{Scope, Workspace};
-use crate::brief;
-use crate::chain::{self, TaskState, Tasks, tree::Tree};
-use crate::document::template::Template;
-use crate::ledger::refs;
-use crate::model::document::Kind;
-use crate::model::error::Result;
-use crate::model::handoff::HandoffView;
+use super::{
+    new::{self, Created},
+    report::Report,
+};
+use crate::config::template::Template;
+use crate::domain::{
+    brief,
+    chain::{self, TaskState, Tasks, tree::Tree},
+    ledger::refs,
+};
+use crate::model::{catalog::HandoffView, document::Kind, error::Result};
 use crate::text::clip;
+use crate::workspace::{Scope, Workspace};
 use serde::Serialize;
 
 #[derive(Serialize)]
@@ -58,12 +60,12 @@ pub struct Loaded {
 }
 
 pub fn load(ws: &Workspace, reference: &str) -> Result<Loaded> {
-    let shelf = ws.load(Scope::All)?;
-    let handoff = refs::handoff(&shelf, reference)?;
-    let mut lineage = chain::lineage(&shelf, handoff)?;
+    let catalog = ws.load(Scope::All)?;
+    let handoff = refs::handoff(&catalog, reference)?;
+    let mut lineage = chain::lineage(&catalog, handoff)?;
     chain::check_whole(&lineage)?;
     lineage.pop();
-    let state = Tasks::new(&shelf).state(handoff);
+    let state = Tasks::new(&catalog).state(handoff);
     if let Some(state) = state.filter(|state| *state != TaskState::Pending) {
         ws.warn(format!(
             "this task is {state}; see `handoff chain {}` before you work on it",
@@ -112,9 +114,9 @@ pub struct Chained {
 }
 
 pub fn chain(ws: &Workspace, reference: &str, mermaid: bool) -> Result<Chained> {
-    let shelf = ws.load(Scope::All)?;
-    let handoff = refs::handoff(&shelf, reference)?;
-    let tree = Tree::new(&shelf, chain::lineage(&shelf, handoff)?.first().unwrap_or(&handoff));
+    let catalog = ws.load(Scope::All)?;
+    let handoff = refs::handoff(&catalog, reference)?;
+    let tree = Tree::new(&catalog, chain::lineage(&catalog, handoff)?.first().unwrap_or(&handoff));
     Ok(Chained { mermaid: mermaid.then(|| tree.mermaid()), tree })
 }
 

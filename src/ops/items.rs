@@ -1,10 +1,12 @@
 //! `items`: the ledger.
 
 use super::report::Report;
-use super::workspace::{Scope, Workspace};
-use crate::ledger::{Entry, ItemView};
-use crate::model::error::Result;
-use crate::model::item::{ItemKind, Priority, State};
+use crate::domain::ledger::{Entry, ItemView};
+use crate::model::{
+    error::Result,
+    item::{ItemKind, Priority, State},
+};
+use crate::workspace::{Scope, Workspace};
 use serde::Serialize;
 use std::fmt::Write;
 
@@ -23,9 +25,9 @@ pub struct Items {
 
 /// Open items by urgency, then the others, newest first.
 pub fn run(ws: &Workspace, request: &Request) -> Result<Items> {
-    let shelf = ws.load(Scope::All)?;
-    let ledger = ws.ledger(&shelf);
-    let open = ledger.open(ws.lead(&shelf));
+    let catalog = ws.load(Scope::All)?;
+    let ledger = ws.ledger(&catalog);
+    let open = ledger.open(ws.lead(&catalog));
     let narrowed = request.pinned || !request.kinds.is_empty();
     let others = ledger.entries.iter().filter(|entry| {
         !entry.repeated

@@ -1,11 +1,9 @@
 //! `list`: the handoffs, oldest first.
 
 use super::report::Report;
-use super::workspace::{Scope, Workspace};
-use crate::model::document::Kind;
-use crate::model::error::Result;
-use crate::model::handoff::HandoffView;
+use crate::model::{catalog::HandoffView, document::Kind, error::Result};
 use crate::text::clip;
+use crate::workspace::{Scope, Workspace};
 use serde::Serialize;
 
 #[derive(Serialize)]
@@ -16,9 +14,9 @@ pub struct Listed {
 }
 
 pub fn run(ws: &Workspace, all: bool) -> Result<Listed> {
-    let shelf = ws.load(if all { Scope::All } else { Scope::Active })?;
+    let catalog = ws.load(if all { Scope::All } else { Scope::Active })?;
     Ok(Listed {
-        handoffs: shelf
+        handoffs: catalog
             .handoffs
             .iter()
             .filter(|handoff| all || handoff.is_active())
@@ -29,7 +27,7 @@ pub fn run(ws: &Workspace, all: bool) -> Result<Listed> {
 }
 
 /// A line for each handoff: REF, day, title and anything unusual.
-pub(super) fn table(handoffs: &[HandoffView]) -> String {
+pub fn table(handoffs: &[HandoffView]) -> String {
     let width = handoffs.iter().map(|handoff| handoff.label.chars().count()).max().unwrap_or(0);
     let line = |handoff: &HandoffView| {
         let day = handoff.created.as_deref().and_then(|time| time.get(..10)).unwrap_or("undated");

@@ -1,53 +1,25 @@
 //! `new`: writes the next handoff.
 
-use super::measure::Measured;
-use super::report::{Applied, Report};
-use super::surroundings::{Surroundings, uncommitted};
-use super::workspace::{Scope, Workspace};
-use super::{generate, numbers::Counter, plans};
-use crate::chain::{TaskState, Tasks, builder};
-use crate::document::{self, Roles, template::Template, yaml};
-use crate::ledger::{Entry, Ledger, record, refs};
-use crate::model::change::{Change, ChangeSet};
-use crate::model::commit::Commit;
-use crate::model::document::{Completes, Kind};
-use crate::model::error::{Code, Result};
-use crate::model::handoff::{Handoff, HandoffView, Shelf};
+use super::{generate, report::Report};
+use crate::config::settings::Trigger;
+use crate::domain::{
+    chain::{TaskState, Tasks},
+    ledger::{Entry, Ledger},
+};
+use crate::model::catalog::{Catalog, HandoffView, StoreFile};
+use crate::model::change::ChangeSet;
+use crate::model::document::Kind;
+use crate::model::error::Result;
 use crate::model::item::ItemKind;
-use crate::model::name::FileKind;
-use crate::model::settings::Trigger;
-use crate::store::load;
-use crate::text::{clean, clip, secrets, slug::slug};
-use jiff::Timestamp;
-use rust_decimal::Decimal;
+use crate::workspace::applied::Applied;
+pub use crate::workspace::compose::Request;
+use crate::workspace::compose::{Prepared, prepare};
+use crate::workspace::measure::Measured;
+use crate::workspace::surroundings::Surroundings;
+use crate::workspace::{Scope, Workspace, history, plans};
 use serde::Serialize;
-use std::path::PathBuf;
 
-pub(super) const MOST_FILES: usize = 20;
 const MOST_LISTED: usize = 10;
-
-#[derive(Clone, Debug, Default)]
-pub struct Request {
-    pub title: String,
-    /// Without one, the handoff is a draft made from the template.
-    pub body: Option<String>,
-    /// A session unless given.
-    pub kind: Option<Kind>,
-    /// A REF.
-    pub parent: Option<String>,
-    pub plan: Option<String>,
-    /// For a task: what its agent sees before it loads the rest.
-    pub summary: Option<String>,
-    pub closes: Vec<String>,
-    pub completes: Option<Completes>,
-    pub tags: Vec<String>,
-    pub agent: Option<String>,
-    pub task: Option<String>,
-    /// Fills in what can be known of the session.
-    pub transcript: Option<PathBuf>,
-    pub tokens: Option<u64>,
-    pub cost: Option<Decimal>,
-}
 
 #[derive(Serialize)]
 pub struct Created {
@@ -77,23 +49,17 @@ impl Report for Created {
     }
 }
 
-/// A handoff that is ready to be written.
-pub(super) struct Prepared {
-    pub handoff: Handoff,
-    pub change: Change,
-    pub counter: Counter,
-}
-
 pub fn run(ws: &Workspace, request: &Request) -> Result<Created> {
     // A long transcript is read before the lock is taken.
     let measured = request.transcript.as_ref().map(|path| Measured::read(ws, path)).transpose()?;
     let writer = ws.writer()?;
-    let (shelf, uncommitted) = rayon::join(|| ws.load(Scope::All), || uncommitted(ws));
-    let shelf = shelf?;
+    let (catalog, uncommitted) =
+        rayon::join(|| ws.load(Scope::All), || history::uncommitted(ws).unwrap_or_default());
+    let catalog = catalog?;
     let (ledger, around) =
-        rayon::join(|| ws.ledger(&shelf), || Surroundings::find(ws, &shelf, uncommitted));
+        rayon::join(|| ws.ledger(&catalog), || Surroundings::find(ws, &catalog, uncommitted));
     let Prepared { handoff, change, counter } =
-        prepare(ws, &shelf, &ledger, request, around, measured.as_ref())?;
+        prepare(ws, &catalog, &ledger, request, around, measured.as_ref())?;
     let mut changes = vec![change];
     if let Some(task) = handoff
         .doc
@@ -104,9 +70,9 @@ pub fn run(ws: &Workspace, request: &Request) -> Result<Created> {
     {
         changes.extend(plans::refresh_for(
             ws,
-            &shelf,
+            &catalog,
             &[task],
-            &Tasks::new(&shelf).with(task, TaskState::Done),
+            &Tasks::new(&catalog).with(task, TaskState::Done),
         )?);
     }
     let applied = writer.apply(ChangeSet::new("handoff new", changes))?;
@@ -117,7 +83,7 @@ pub fn run(ws: &Workspace, request: &Request) -> Result<Created> {
     }
     let file = ws.shown_in_store(&handoff.path);
     let advice = match request.body {
-        Some(_) => review(ws, &shelf, &ledger, &handoff, &file),
+        Some(_) => review(ws, &catalog, &ledger, &handoff, &file),
         None if !handoff.doc.draft => "That file holds what the transcript shows. Add the summary, decisions and lessons, which only you know.\n".to_owned(),
         None => "Fill in that file; it counts as a draft until then. Only Summary and Next Steps are expected.\n".to_owned(),
     };
@@ -130,174 +96,17 @@ pub fn run(ws: &Workspace, request: &Request) -> Result<Created> {
     })
 }
 
-/// The ids of the work that `ids` name.
-fn closing(ledger: &Ledger, ids: &[String]) -> Result<Vec<String>> {
-    let whole = |id: &String| match ledger.find(id)?.item {
-        item if item.work_kind().is_some() => Ok(item.id.to_string()),
-        item => Code::Invalid.fail(format!(
-            "{} is a {}, not work to close; `handoff drop` retires it",
-            item.id, item.kind
-        )),
-    };
-    ids.iter().map(whole).collect()
-}
-
-/// The id of the parent. Results need one, and it has to be a task.
-fn parent(ws: &Workspace, shelf: &Shelf, request: &Request) -> Result<Option<String>> {
-    let parent =
-        request.parent.as_ref().map(|reference| refs::handoff(shelf, reference)).transpose()?;
-    match (request.kind, parent, parent.and_then(|parent| Tasks::new(shelf).state(parent))) {
-        (Some(Kind::Results), None, _) => {
-            return Code::Usage.fail("results need --parent, the task that they report on");
-        }
-        (Some(Kind::Results), Some(parent), None) => {
-            return Code::Invalid.fail(format!(
-                "{} is not a task, so it has no results; `handoff list` marks the tasks",
-                parent.path
-            ));
-        }
-        (_, Some(parent), Some(TaskState::Withdrawn)) => {
-            ws.warn(format!("the task {} was withdrawn", parent.path))
-        }
-        _ => {}
-    }
-    Ok(parent.map(|parent| parent.doc.id.clone()))
-}
-
-/// The stated summary, cut to the length that `spawn` allows.
-fn summary(ws: &Workspace, request: &Request) -> Option<String> {
-    let (stated, most) = (
-        clean::one_line(&secrets::mask(request.summary.as_ref()?)),
-        ws.settings().spawn.summary_chars,
-    );
-    if stated.chars().count() > most {
-        ws.warn(format!("the summary was cut to {most} characters; the rest belongs in the body"));
-    }
-    Some(clip::at_most(&stated, most))
-}
-
-/// Whole seconds, unless that would not put it after the newest handoff or record.
-fn creation_time(now: Timestamp, shelf: &Shelf) -> Timestamp {
-    let second = Timestamp::from_second(now.as_second()).unwrap_or(now);
-    let crowded = shelf
-        .files()
-        .filter_map(|handoff| handoff.time)
-        .any(|time| (second..=now).contains(&time.timestamp()));
-    if crowded { now } else { second }
-}
-
-/// The commits as comments, which leave a draft a draft.
-fn commit_hints(commits: &[Commit]) -> String {
-    let hint = |commit: &Commit| format!("<!-- {} -->", commit.line().replace("-->", "-- >"));
-    commits.iter().rev().map(hint).collect::<Vec<_>>().join("\n")
-}
-
-pub(super) fn prepare(
-    ws: &Workspace,
-    shelf: &Shelf,
-    ledger: &Ledger,
-    request: &Request,
-    around: Surroundings,
-    measured: Option<&Measured>,
-) -> Result<Prepared> {
-    let Surroundings { previous, branch, commit, files, commits, mut counter } = around;
-    let title = secrets::mask(request.title.trim());
-    if clean::one_line(&title).is_empty() || title.len() > 4000 {
-        return Code::Invalid.fail("the title must be a few words on what the handoff is about");
-    }
-    if request.body.as_ref().is_some_and(|body| body.trim().is_empty()) {
-        return Code::Invalid.fail(
-            "the body is empty; give it some text, or leave it out to get a template to fill in",
-        );
-    }
-    let closes = closing(ledger, &request.closes)?;
-    let (kind, parent, summary) =
-        (request.kind.unwrap_or(Kind::Session), parent(ws, shelf, request)?, summary(ws, request));
-    let account = measured.map(|measured| measured.account(previous, &ws.project.root));
-    let (tokens, cost) = account.as_ref().map(|account| account.spent()).unwrap_or_default();
-    let body = match &request.body {
-        Some(body) => body.clone(),
-        None => {
-            let mut open = ledger.open(previous);
-            open.retain(|entry| {
-                entry.confirmed
-                    && request.task.as_deref().is_none_or(|task| {
-                        entry.source.line_of_work().is_none_or(|line| line == task)
-                    })
-                    && !closes.iter().any(|id| id == entry.item.id.as_str())
-            });
-            let mut values = vec![
-                ("title", clean::one_line(&title)),
-                ("carried", record::carried_over(&open)),
-                ("commits", commit_hints(&commits)),
-            ];
-            values.extend(account.iter().flat_map(|account| account.sections()));
-            let template = match kind {
-                _ if account.is_some() => Template::TRANSCRIPT,
-                Kind::Session => Template::SESSION,
-                Kind::Task => Template::TASK,
-                Kind::Builder => Template::BUILDER,
-                Kind::Results => Template::RESULTS,
-            };
-            ws.project.templates()?.render(template, &values)?
-        }
-    };
-    let path = counter.take(&slug(&title, "handoff")).1 + ".md";
-    let (id, now) = (ws.new_id(), ws.now());
-    // What was read in place so far would otherwise be forgotten once the store has a handoff.
-    let is_first =
-        shelf.handoffs.iter().all(|handoff| handoff.doc.draft || handoff.path.starts_with("../"));
-    let continues = if is_first { crate::store::in_place::find(&ws.project) } else { Vec::new() };
-    let compose = |blank: Option<String>| {
-        let front = yaml::Writer::new(&id, Some(&title), creation_time(now, shelf))
-            .raw("kind", Some(kind))
-            .text("parent", parent.as_deref())
-            .text("plan", request.plan.as_deref())
-            .text("summary", summary.as_deref())
-            .text("branch", branch.as_deref())
-            .text("commit", commit.as_deref())
-            .list("files", &files[..files.len().min(MOST_FILES)])
-            .raw("files_count", (files.len() > MOST_FILES).then_some(files.len()))
-            .text("agent", request.agent.as_deref())
-            .list("tags", &request.tags)
-            .text("task", request.task.as_deref())
-            .raw("completes", request.completes)
-            .list("closes", &closes)
-            .list("continues", &continues)
-            .raw("tokens", request.tokens.or(tokens))
-            .text("cost", request.cost.or(cost).map(|cost| cost.to_string()).as_deref())
-            .raw("blank", blank);
-        front.finish() + &body
-    };
-    let roles = Roles::new(&ws.settings().headings);
-    let parse = |text: &str| document::parse(&path, text.as_bytes(), &roles);
-    let mut text = compose(None);
-    // A project's template may hold text of its own, which would look like a written handoff.
-    if request.body.is_none() && account.is_none() && !parse(&text).draft {
-        text = compose(Some(document::blank_hash(&body)));
-    }
-    for flaw in document::hazards::secrets(&text) {
-        ws.warn(format!("{}:{}: {}", ws.shown_in_store(&path), flaw.line, flaw.message));
-    }
-    if let Some(missing @ [_, ..]) = (kind == Kind::Builder && request.body.is_some())
-        .then(|| builder::missing(&body.replace("\r\n", "\n")))
-        .as_deref()
-    {
-        ws.warn(format!(
-            "{} lacks these sections: {}",
-            ws.shown_in_store(&path),
-            missing.join(", ")
-        ));
-    }
-    let handoff = load::handoff(path.clone(), FileKind::Handoff, parse(&text), now);
-    Ok(Prepared { change: Change::create(ws.project.path(&path), text), handoff, counter })
-}
-
 /// Warns of what a written handoff lacks, and lists the earlier work that it leaves open.
-fn review(ws: &Workspace, shelf: &Shelf, ledger: &Ledger, handoff: &Handoff, file: &str) -> String {
+fn review(
+    ws: &Workspace,
+    catalog: &Catalog,
+    ledger: &Ledger,
+    handoff: &StoreFile,
+    file: &str,
+) -> String {
     let doc = &handoff.doc;
     doc.flaws.iter().for_each(|flaw| ws.warn(format!("{file}:{}: {}", flaw.line, flaw.message)));
-    if doc.kind().is_order() {
+    if doc.kind().is_delegated() {
         return String::new();
     }
     if doc.summary.is_empty() {
@@ -324,7 +133,7 @@ fn review(ws: &Workspace, shelf: &Shelf, ledger: &Ledger, handoff: &Handoff, fil
             || doc.items.iter().any(|item| item.twin_key() == entry.item.twin_key())
     };
     let open: Vec<&Entry> = ledger
-        .open(shelf.latest())
+        .open(catalog.latest())
         .into_iter()
         .filter(|entry| entry.confirmed && !settled(entry))
         .collect();

@@ -1,17 +1,15 @@
 //! `done`, `drop`, `reopen` and `pin`: each call writes one record.
 
-use super::plans;
-use super::report::{Applied, Report};
-use super::workspace::{Scope, Workspace};
-use crate::chain::{TaskState, Tasks};
-use crate::ledger::ItemView;
-use crate::ledger::{Entry, Ledger, record::Record, refs};
+use super::report::Report;
+use crate::domain::chain::{TaskState, Tasks};
+use crate::domain::ledger::{Entry, ItemView, Ledger, record::Record, refs};
+use crate::model::catalog::{HandoffView, StoreFile};
 use crate::model::change::{Change, ChangeSet};
 use crate::model::document::Action;
 use crate::model::error::{Code, Result};
-use crate::model::handoff::{Handoff, HandoffView};
 use crate::model::item::State;
 use crate::text::{self, clip};
+use crate::workspace::{Scope, Workspace, applied::Applied, plans};
 use serde::Serialize;
 
 const MOST_LISTED: usize = 20;
@@ -75,7 +73,7 @@ fn after(action: Action, entry: &Entry) -> Result<Option<ItemView>> {
 }
 
 /// Whether `action` changes where `task` stands.
-fn changes_task(ws: &Workspace, action: Action, task: &Handoff, tasks: &Tasks) -> Result<bool> {
+fn changes_task(ws: &Workspace, action: Action, task: &StoreFile, tasks: &Tasks) -> Result<bool> {
     match (action, tasks.state_of(&task.doc.id)) {
         (Action::Drop, TaskState::Pending) | (Action::Reopen, TaskState::Withdrawn) => Ok(true),
         (Action::Drop | Action::Reopen, state) => {
@@ -103,18 +101,19 @@ fn warn_of_later_twin(ws: &Workspace, ledger: &Ledger, entry: &Entry, chosen: &[
 
 pub fn run(ws: &Workspace, request: &Request) -> Result<Recorded> {
     let writer = ws.writer()?;
-    let shelf = ws.load(Scope::All)?;
-    let ledger = ws.ledger(&shelf);
+    let catalog = ws.load(Scope::All)?;
+    let ledger = ws.ledger(&catalog);
     let action = request.action;
-    let mut tasks = Tasks::new(&shelf);
-    let (mut chosen, mut orders) = (Vec::new(), Vec::new());
+    let mut tasks = Tasks::new(&catalog);
+    let (mut chosen, mut delegated) = (Vec::new(), Vec::new());
     for id in &request.ids {
         // A task's number may be the start of an item's id too, and is what `list` shows.
-        let task = refs::handoff(&shelf, id).ok().filter(|handoff| handoff.doc.kind().is_order());
+        let task =
+            refs::handoff(&catalog, id).ok().filter(|handoff| handoff.doc.kind().is_delegated());
         match (ledger.find(id), task) {
             (Ok(entry), task) if task.is_none_or(|task| task.label != *id) => chosen.push(entry),
             (_, Some(task)) => {
-                orders.extend(changes_task(ws, action, task, &tasks)?.then_some(task))
+                delegated.extend(changes_task(ws, action, task, &tasks)?.then_some(task))
             }
             (found, None) => chosen.push(found?),
         }
@@ -144,7 +143,7 @@ pub fn run(ws: &Workspace, request: &Request) -> Result<Recorded> {
     }
     let mut targets: Vec<_> =
         items.iter().map(|item| (item.id.clone(), clip::at_sentence(&item.text, 400))).collect();
-    for task in &orders {
+    for task in &delegated {
         targets.push((task.doc.id.clone(), format!("The task {}", task.doc.title)));
         cancels.extend(tasks.withdrawals_of(task));
         tasks = tasks.with(
@@ -153,15 +152,15 @@ pub fn run(ws: &Workspace, request: &Request) -> Result<Recorded> {
         );
     }
     let why = request.why.as_deref().or(request.stale.then_some("stale"));
-    let after = shelf
+    let after = catalog
         .latest()
         .filter(|_| !matches!(action, Action::Done | Action::Drop))
         .map(|latest| latest.doc.id.as_str());
     let record = Record { id: ws.new_id(), time: ws.now(), action, why, targets, cancels, after };
     let mut changes = plans::refresh_for(
         ws,
-        &shelf,
-        &orders.iter().map(|task| task.doc.id.as_str()).collect::<Vec<_>>(),
+        &catalog,
+        &delegated.iter().map(|task| task.doc.id.as_str()).collect::<Vec<_>>(),
         &tasks,
     )?;
     changes.extend(
@@ -169,7 +168,12 @@ pub fn run(ws: &Workspace, request: &Request) -> Result<Recorded> {
             .then(|| Change::create(ws.project.path(&record.path()), record.text())),
     );
     let applied = writer.apply(ChangeSet::new(format!("handoff {action}"), changes))?;
-    Ok(Recorded { action, items, tasks: orders.iter().map(|task| task.view()).collect(), applied })
+    Ok(Recorded {
+        action,
+        items,
+        tasks: delegated.iter().map(|task| task.view()).collect(),
+        applied,
+    })
 }
 
 impl Report for Recorded {

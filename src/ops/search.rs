@@ -1,16 +1,19 @@
 //! `search`: ranked, over handoffs, milestones and plans.
 
 use super::report::Report;
-use super::workspace::{Scope, Workspace};
-use crate::document::{answers, front};
-use crate::ledger::Entry;
+use crate::document::{answers, front_matter};
+use crate::domain::ledger::Entry;
+use crate::model::catalog::{Catalog, StoreFile};
 use crate::model::document::Kind;
 use crate::model::error::{Code, Result};
-use crate::model::handoff::{Handoff, Shelf};
 use crate::model::item::ItemKind;
 use crate::model::name::FileKind;
-use crate::text::rank::{Counts, Query};
-use crate::text::{clip, dates, secrets, tokens};
+use crate::text::{
+    clip, dates,
+    rank::{Counts, Query},
+    secrets, tokens,
+};
+use crate::workspace::{Scope, Workspace, plans};
 use jiff::Timestamp;
 use rayon::prelude::*;
 use serde::Serialize;
@@ -79,7 +82,7 @@ pub struct Found {
 }
 
 /// A file's own words, each on its line: no expected answers, hints or carried-over items.
-fn searchable(ws: &Workspace, file: &Handoff) -> String {
+fn searchable(ws: &Workspace, file: &StoreFile) -> String {
     let text = ws.text(file).unwrap_or_default();
     let text = if let std::borrow::Cow::Owned(hidden) = answers::hidden_if_delegated(&text) {
         hidden
@@ -89,7 +92,7 @@ fn searchable(ws: &Workspace, file: &Handoff) -> String {
     if file.doc.meta.format.is_none() {
         return text;
     }
-    let (head, body) = text.split_at(text.len() - front::body(&text).len());
+    let (head, body) = text.split_at(text.len() - front_matter::body(&text).len());
     let telling = |line: &str| {
         ["title:", "summary:", "tags:", "task:", "files:"].iter().any(|key| line.starts_with(key))
     };
@@ -111,30 +114,30 @@ fn searchable(ws: &Workspace, file: &Handoff) -> String {
 }
 
 /// The files that can be hits, newest first, each with what it is.
-fn candidates<'a>(ws: &Workspace, shelf: &'a Shelf) -> Vec<(&'a Handoff, Sought)> {
-    let handoffs = shelf
+fn candidates<'a>(ws: &Workspace, catalog: &'a Catalog) -> Vec<(&'a StoreFile, Sought)> {
+    let handoffs = catalog
         .handoffs
         .iter()
         .rev()
         .filter(|handoff| !handoff.doc.draft && !handoff.is_copy)
         .map(|handoff| (handoff, Sought::Handoff(Some(handoff.doc.kind()))));
-    let versions: Vec<String> = super::plans::all(ws, shelf)
+    let versions: Vec<String> = plans::all(ws, catalog)
         .iter()
         .filter_map(|plan| Some(plan.version_path(plan.version()?)))
         .collect();
-    let plans = shelf
+    let plans = catalog
         .others
         .iter()
         .filter(|file| versions.contains(&file.path))
         .map(|file| (file, Sought::Plan));
     handoffs
         .chain(plans)
-        .chain(shelf.digests.iter().map(|file| (file, Sought::Milestone)))
+        .chain(catalog.milestone_files.iter().map(|file| (file, Sought::Milestone)))
         .collect()
 }
 
-fn in_files(ws: &Workspace, query: &Query, files: &[(&Handoff, Sought)], limit: usize) -> Found {
-    let count = |(file, _): &(&Handoff, Sought)| {
+fn in_files(ws: &Workspace, query: &Query, files: &[(&StoreFile, Sought)], limit: usize) -> Found {
+    let count = |(file, _): &(&StoreFile, Sought)| {
         let heading = query.count(&format!("{} {}", file.doc.title, file.stem()));
         query
             .count(&searchable(ws, file))
@@ -174,7 +177,7 @@ fn in_files(ws: &Workspace, query: &Query, files: &[(&Handoff, Sought)], limit: 
 }
 
 fn in_items(query: &Query, entries: &[&Entry], limit: usize) -> Found {
-    let ranked = crate::brief::items::ranked(query, entries);
+    let ranked = crate::domain::brief::items::ranked(query, entries);
     let hit = |&(at, score): &(usize, f64)| {
         let Entry { item, source, .. } = *entries[at];
         Hit {
@@ -209,12 +212,12 @@ pub fn run(ws: &Workspace, request: &Request) -> Result<Found> {
     let query = Query::new(&request.text)
         .ok_or_else(|| Code::Usage.error("there are no words to search for"))?;
     let since = request.since.as_ref().map(|text| moment(text, ws.now())).transpose()?;
-    let recent = |file: &Handoff| {
+    let recent = |file: &StoreFile| {
         since.is_none_or(|since| file.time.is_some_and(|time| time.timestamp() >= since))
     };
-    let shelf = ws.load(Scope::All)?;
+    let catalog = ws.load(Scope::All)?;
     if let Some(Sought::Items(kind)) = request.kind {
-        let ledger = ws.ledger(&shelf);
+        let ledger = ws.ledger(&catalog);
         let entries: Vec<&Entry> = ledger
             .entries
             .iter()
@@ -222,7 +225,7 @@ pub fn run(ws: &Workspace, request: &Request) -> Result<Found> {
             .collect();
         return Ok(in_items(&query, &entries, request.limit));
     }
-    let mut files = candidates(ws, &shelf);
+    let mut files = candidates(ws, &catalog);
     files.retain(|(file, kind)| {
         recent(file)
             && request.kind.is_none_or(|sought| {

@@ -1,12 +1,13 @@
 //! `show`: one handoff, as it was written.
 
-use super::report::Report;
-use super::workspace::{Scope, Workspace};
-use crate::document::encoding;
-use crate::ledger::refs;
-use crate::model::error::{Code, Result};
-use crate::model::handoff::HandoffView;
-use crate::text::clean;
+use super::{delegate, report::Report};
+use crate::domain::ledger::refs;
+use crate::model::{
+    catalog::HandoffView,
+    error::{Code, Result},
+};
+use crate::text::{clean, encoding};
+use crate::workspace::{Scope, Workspace};
 use serde::Serialize;
 
 #[derive(Serialize)]
@@ -19,10 +20,10 @@ pub struct Shown {
 
 /// `reference` may also be an item's id, which stands for the handoff that holds the item.
 pub fn run(ws: &Workspace, reference: &str) -> Result<Shown> {
-    let shelf = ws.load(Scope::All)?;
-    let (handoff, advice) = match refs::handoff(&shelf, reference) {
+    let catalog = ws.load(Scope::All)?;
+    let (handoff, advice) = match refs::handoff(&catalog, reference) {
         Err(error) if error.code == Code::NotFound && reference.len() >= 4 => {
-            let ledger = ws.ledger(&shelf);
+            let ledger = ws.ledger(&catalog);
             let entry = ledger.find(reference).map_err(|_| error)?;
             (
                 entry.source,
@@ -48,8 +49,8 @@ pub fn run(ws: &Workspace, reference: &str) -> Result<Shown> {
 /// A handoff as an agent may see it: a task as `load` gives it, and never the expected answers.
 pub fn for_agent(ws: &Workspace, reference: &str) -> Result<String> {
     let shown = run(ws, reference)?;
-    match shown.handoff.kind.is_order() {
-        true => super::delegate::load(ws, &shown.handoff.path).map(|loaded| loaded.text()),
+    match shown.handoff.kind.is_delegated() {
+        true => delegate::load(ws, &shown.handoff.path).map(|loaded| loaded.text()),
         false => {
             Ok(crate::document::answers::hidden_if_delegated(&shown.text).trim_end().to_owned()
                 + "\n")

@@ -1,11 +1,16 @@
 //! Bare `handoff`: where things stand, and the likely next command.
 
-use super::failures::{self, Failure};
 use super::report::Report;
-use super::workspace::{Scope, Workspace};
-use crate::model::error::Result;
-use crate::model::handoff::{Handoff, HandoffView};
+use crate::model::{
+    catalog::{HandoffView, StoreFile},
+    error::Result,
+};
 use crate::text::{self, clip, dates};
+use crate::workspace::{
+    Scope, Workspace,
+    failures::{self, Failure},
+    verdicts,
+};
 use serde::Serialize;
 
 #[derive(Serialize)]
@@ -22,12 +27,12 @@ pub struct Status {
 }
 
 pub fn run(ws: &Workspace) -> Result<Status> {
-    let shelf = ws.load(Scope::All)?;
-    let ledger = ws.ledger(&shelf);
+    let catalog = ws.load(Scope::All)?;
+    let ledger = ws.ledger(&catalog);
     let open = ledger.open(None);
     let stale = open.iter().filter(|entry| entry.stale).count();
     let (active, milestones, latest) =
-        (shelf.active().count(), shelf.milestones().len(), ws.lead(&shelf));
+        (catalog.active().count(), catalog.milestones().len(), ws.lead(&catalog));
     let mut lines = Vec::new();
     if ws.project.real_store.is_dir() || latest.is_some() {
         let stale = if stale > 0 { format!(" ({stale} stale)") } else { String::new() };
@@ -53,7 +58,7 @@ pub fn run(ws: &Workspace) -> Result<Status> {
             latest.label
         ));
     }
-    let due = super::due::judge(ws, &shelf, Default::default());
+    let due = verdicts::judge(ws, &catalog, Default::default());
     let failures = failures::standing(ws);
     if ws.project.real_store.is_dir() {
         lines.extend(due.sentences());
@@ -63,7 +68,7 @@ pub fn run(ws: &Workspace) -> Result<Status> {
         .into_iter()
         .find(|verdict| verdict.due && latest.is_some())
         .and_then(|verdict| verdict.command);
-    let next = match shelf.active().next_back().filter(|newest| newest.doc.draft) {
+    let next = match catalog.active().next_back().filter(|newest| newest.doc.draft) {
         Some(draft) => format!("fill in {}", ws.shown_in_store(&draft.path)),
         None if latest.is_some() => urgent.unwrap_or("handoff resume").to_owned(),
         None if ws.project.real_store.is_dir() => "handoff new \"title\"".to_owned(),
@@ -74,7 +79,7 @@ pub fn run(ws: &Workspace) -> Result<Status> {
         milestones,
         open: open.len(),
         stale,
-        latest: latest.map(Handoff::view),
+        latest: latest.map(StoreFile::view),
         failures,
         next,
         lines,

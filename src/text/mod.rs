@@ -3,11 +3,14 @@
 pub mod clean;
 pub mod clip;
 pub mod dates;
+pub mod encoding;
 pub mod hash;
+pub mod mentions;
 pub mod paths;
 pub mod phrases;
 pub mod rank;
 pub mod secrets;
+pub mod signs;
 pub mod similar;
 pub mod slug;
 pub mod terms;

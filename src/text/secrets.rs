@@ -3,8 +3,7 @@
 //! This runs on every parsed file, so it is a table and one pass: patterns would take longer to
 //! compile than a small store takes to read.
 
-use std::borrow::Cow;
-use std::ops::Range;
+use std::{borrow::Cow, ops::Range};
 
 /// Prefix, least length of what follows, and what it is.
 const TOKENS: &[(&str, usize, &str)] = &[

@@ -1,0 +1,5 @@
+//! What each heading is for.
+
+pub mod naming;
+pub mod roles;
+pub mod table;

@@ -1,0 +1,12 @@
+//! What the program knows and decides. Pure: values in, values out.
+
+pub mod agents;
+pub mod brief;
+pub mod chain;
+pub mod check;
+pub mod ledger;
+pub mod milestone;
+pub mod plan;
+pub mod rules;
+pub mod session;
+pub mod views;

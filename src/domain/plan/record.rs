@@ -1,0 +1,75 @@
+//! One step in a plan's history, as a small file that is written once.
+
+use super::Move;
+use crate::document::front_matter::{self, Fields, yaml::Writer};
+use crate::text::{clean, dates, secrets};
+use jiff::Timestamp;
+
+#[derive(Clone, Debug)]
+pub struct Record {
+    pub id: String,
+    pub time: Timestamp,
+    pub action: Move,
+    /// The ids of the records that it follows.
+    pub after: Vec<String>,
+    pub title: Option<String>,
+    pub version: Option<u32>,
+    /// Of the version's text, as it was submitted or approved.
+    pub hash: Option<String>,
+    /// The id of the task that it created.
+    pub implementation: Option<String>,
+    pub feedback: String,
+}
+
+impl Record {
+    pub fn new(id: String, time: Timestamp, action: Move) -> Self {
+        Self {
+            id,
+            time,
+            action,
+            after: Vec::new(),
+            title: None,
+            version: None,
+            hash: None,
+            implementation: None,
+            feedback: String::new(),
+        }
+    }
+
+    /// `None` for any other kind of file.
+    pub fn parse(text: &str) -> Option<Self> {
+        let fence = front_matter::fence(text)?;
+        let (fields, _) = Fields::read(&text[fence.yaml], 2);
+        Some(Self {
+            after: fields.strings("after"),
+            title: fields.text("title").map(|title| clean::one_line(&secrets::mask(&title))),
+            version: fields.text("version").and_then(|version| version.parse().ok()),
+            hash: fields.text("hash"),
+            implementation: fields.text("implementation"),
+            feedback: secrets::mask(text[fence.body..].trim()).into_owned(),
+            ..Self::new(
+                fields.text("id")?,
+                fields.text("created")?.parse().ok()?,
+                fields.text("action")?.parse().ok()?,
+            )
+        })
+    }
+
+    pub fn file_name(&self) -> String {
+        format!("{}-{}-{}.md", dates::for_file_name(self.time), self.action, self.id)
+    }
+
+    pub fn text(&self) -> String {
+        let front = Writer::new(&self.id, self.title.as_deref(), self.time)
+            .raw("action", Some(self.action))
+            .list("after", &self.after)
+            .raw("version", self.version)
+            .text("hash", self.hash.as_deref())
+            .text("implementation", self.implementation.as_deref());
+        format!(
+            "{}{}",
+            front.finish(),
+            if self.feedback.is_empty() { String::new() } else { format!("{}\n", self.feedback) }
+        )
+    }
+}

@@ -1,0 +1,106 @@
+//! What comes from the user's surroundings: variables, stdin and the editor.
+
+use crate::model::error::{Code, Doing, Result};
+use crate::workspace::{Context, Origin, Workspace, read_text};
+use std::hash::{BuildHasher, RandomState};
+use std::io::{BufRead, BufReader, IsTerminal, Read};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+pub fn variable(name: &str) -> Option<PathBuf> {
+    std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from)
+}
+
+/// Lets tests pin the clock, and with it new ids: `HANDOFF_NOW=2026-03-04T10:15:00Z`. Release builds
+/// have no such switch.
+fn pinned_time() -> Option<jiff::Timestamp> {
+    std::env::var("HANDOFF_NOW").ok().filter(|_| cfg!(debug_assertions))?.parse().ok()
+}
+
+pub fn context(dir: Option<PathBuf>, dry_run: bool) -> Result<Context> {
+    let cwd = std::env::current_dir().doing("find", Path::new("the current folder"))?;
+    let home = variable("HOME").or(variable("USERPROFILE"));
+    let state_home = variable("XDG_STATE_HOME")
+        .filter(|path| path.is_absolute())
+        .or(variable("LOCALAPPDATA"))
+        .or(home.as_ref().map(|home| home.join(".local/state")));
+    let origin = Origin {
+        cwd,
+        dir: dir.or(variable("HANDOFF_DIR")),
+        home,
+        state_home: state_home.unwrap_or_else(std::env::temp_dir),
+    };
+    Ok(Context {
+        origin,
+        clock: || pinned_time().unwrap_or_else(jiff::Timestamp::now),
+        seed: || {
+            pinned_time().map_or_else(
+                || RandomState::new().hash_one(std::process::id()),
+                |time| time.as_millisecond() as u64,
+            )
+        },
+        dry_run,
+        progress: super::progress::show,
+        program: std::env::current_exe().ok(),
+        search_path: std::env::split_paths(&variable("PATH").unwrap_or_default()).collect(),
+    })
+}
+
+/// The text of a file that a flag names; `-` is stdin.
+pub fn text(ws: &Workspace, path: &Path) -> Result<String> {
+    if path == Path::new("-") { stdin() } else { read_text(ws.open_typed(path)?, path) }
+}
+
+fn stdin() -> Result<String> {
+    read_text(std::io::stdin(), Path::new("the input"))
+}
+
+/// What was piped in; nothing on a terminal, where a hook must not wait.
+pub fn piped() -> String {
+    if std::io::stdin().is_terminal() {
+        String::new()
+    } else {
+        stdin().unwrap_or_else(|error| error.message)
+    }
+}
+
+/// A file of any size that a flag names, with a name for it; `-` is stdin.
+pub fn stream(ws: &Workspace, path: &Path) -> Result<(String, Box<dyn BufRead>)> {
+    let (name, input): (_, Box<dyn Read>) = match path == Path::new("-") {
+        true => ("piped activity".to_owned(), Box::new(std::io::stdin())),
+        false => (path.display().to_string(), Box::new(ws.open_typed(path)?)),
+    };
+    // Windows PowerShell pipes and saves in UTF-16.
+    Ok((name, Box::new(BufReader::new(encoding_rs_io::DecodeReaderBytes::new(input)))))
+}
+
+pub fn optional_text(ws: &Workspace, path: Option<&Path>) -> Result<Option<String>> {
+    path.map(|path| text(ws, path)).transpose()
+}
+
+/// The user's editor.
+pub struct Editor(String);
+
+impl Editor {
+    pub fn find() -> Result<Self> {
+        match variable("VISUAL").or(variable("EDITOR")) {
+            Some(command) => Ok(Self(command.to_string_lossy().into_owned())),
+            None if std::io::stdin().is_terminal() => Ok(Self(if cfg!(windows) { "notepad" } else { "vi" }.to_owned())),
+            None => Code::Invalid.fail("--edit needs a terminal, or an editor in VISUAL or EDITOR; without it, `new` prints the path to edit"),
+        }
+    }
+
+    pub fn open(&self, file: &str) -> Result<()> {
+        // The variable may hold arguments and quotes, as it may for git.
+        let (shell, args) = if cfg!(windows) {
+            ("cmd", vec!["/C".to_owned(), self.0.clone()])
+        } else {
+            ("sh", vec!["-c".to_owned(), format!("{} \"$1\"", self.0), "sh".to_owned()])
+        };
+        let stdin = if std::io::stdin().is_terminal() { Stdio::inherit() } else { Stdio::null() };
+        match Command::new(shell).args(args).arg(file).stdin(stdin).status() {
+            Ok(status) if status.success() => Ok(()),
+            _ => Code::Io.fail(format!("the editor `{}` failed; the handoff is at {file}", self.0)),
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! `mcp`: the operations as tools of an MCP server on stdio.
+
+pub mod tools;
+
+use crate::model::error::{Code, Result};
+use crate::text::{clean, secrets};
+use crate::workspace::{Context, Workspace};
+use rmcp::model::{
+    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
+    ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig,
+};
+use rmcp::service::{RequestContext, ServerInitializeError};
+use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
+
+const INSTRUCTIONS: &str = "This project's memory between sessions. Call resume first. Call due before major responses, and new when it says so or before you stop.";
+
+struct Server(Context);
+
+impl ServerHandler for Server {
+    fn get_info(&self) -> ServerConfig {
+        let identity = Implementation::new("handoff", env!("CARGO_PKG_VERSION"));
+        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+            .with_server_info(identity)
+            .with_instructions(INSTRUCTIONS)
+    }
+
+    async fn list_tools(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListToolsResult, ErrorData> {
+        Ok(ListToolsResult::with_all_items(
+            tools::TOOLS.iter().map(tools::Tool::describe).collect(),
+        ))
+    }
+
+    async fn call_tool(
+        &self,
+        request: CallToolRequestParams,
+        _: RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData> {
+        let Some(tool) = tools::TOOLS.iter().find(|tool| tool.name == request.name) else {
+            return Err(ErrorData::invalid_params(
+                format!("there is no tool `{}`", request.name),
+                None,
+            ));
+        };
+        // Opened for each call, so that a change of the settings or a new store is seen.
+        let outcome = Workspace::open(self.0.clone()).and_then(|ws| {
+            let text = tool.call(&ws, request.arguments.unwrap_or_default())?;
+            Ok(ws
+                .take_warnings()
+                .iter()
+                .fold(text, |text, warning| format!("{text}warning: {warning}\n")))
+        });
+        let content = |text: &str| vec![ContentBlock::text(secrets::mask(&clean::printable(text)))];
+        Ok(outcome
+            .map_or_else(
+                |error| CallToolResult::error(content(&error.message)),
+                |text| CallToolResult::success(content(&text)),
+            )
+            .into())
+    }
+}
+
+/// Serves until stdin closes.
+pub fn serve(context: Context) -> Result<()> {
+    let fail =
+        |error: &dyn std::fmt::Display| Code::Io.error(format!("the MCP server stopped: {error}"));
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_time()
+        .build()
+        .map_err(|error| fail(&error))?;
+    let outcome = runtime.block_on(async {
+        match Server(context).serve(rmcp::transport::stdio()).await {
+            Ok(service) => service.waiting().await.map(drop).map_err(|error| fail(&error)),
+            Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
+            Err(error) => Err(fail(&error)),
+        }
+    });
+    // A read of stdin cannot be cancelled, and would keep the process alive.
+    runtime.shutdown_background();
+    outcome
+}

@@ -1,0 +1,113 @@
+//! Reads and changes git's index.
+
+use super::{Repo, fields};
+use crate::model::{
+    change::IndexEdit,
+    error::{Code, Result},
+};
+use std::{
+    collections::{HashMap, HashSet},
+    time::Duration,
+};
+
+/// The blob of an empty file, which is also what `git add -N` stages.
+const EMPTY_BLOBS: [&str; 2] = [
+    "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391",
+    "473a0f4c3be8a93681a267e3b1e9a7dcda1185436fe141f7749120a303721813",
+];
+/// Keeps a command line within every system's limit.
+const PATHS_PER_CALL: usize = 100;
+
+/// What the index holds for a path.
+#[derive(Clone)]
+pub struct Staged {
+    pub mode: String,
+    pub blob: String,
+    pub unmerged: bool,
+}
+
+impl Staged {
+    pub fn is_empty(&self) -> bool {
+        EMPTY_BLOBS.contains(&self.blob.as_str())
+    }
+}
+
+impl Repo {
+    fn for_paths(&self, args: &[&str], paths: &[String]) -> String {
+        let call = |chunk: &[String]| {
+            let args: Vec<&str> = ["--literal-pathspecs"]
+                .iter()
+                .chain(args)
+                .copied()
+                .chain(["--"])
+                .chain(chunk.iter().map(String::as_str))
+                .collect();
+            self.ask(&args).unwrap_or_default()
+        };
+        paths.chunks(PATHS_PER_CALL).map(call).collect()
+    }
+
+    /// The index entries of those of `paths` that are tracked.
+    pub fn staged(&self, paths: &[String]) -> HashMap<String, Staged> {
+        let entry = |entry: &str| {
+            let (facts, path) = entry.split_once('\t')?;
+            let mut facts = facts.split(' ');
+            Some((
+                path.to_owned(),
+                Staged {
+                    mode: facts.next()?.to_owned(),
+                    blob: facts.next()?.to_owned(),
+                    unmerged: facts.next()? != "0",
+                },
+            ))
+        };
+        fields(&self.for_paths(&["ls-files", "--stage", "-z"], paths)).filter_map(entry).collect()
+    }
+
+    /// Those of `paths` that have edits which are not staged.
+    pub fn unstaged(&self, paths: &[String]) -> HashSet<String> {
+        fields(&self.for_paths(&["ls-files", "--modified", "-z"], paths))
+            .map(str::to_owned)
+            .collect()
+    }
+
+    /// Applies all of `edits` in one update of the index, or none. Safe to repeat.
+    pub fn stage(&self, edits: &[IndexEdit]) -> Result<()> {
+        let fail = |cause: String| Code::Git.error(format!("cannot update git's index: {cause}"));
+        let on_disk: String = edits
+            .iter()
+            .filter_map(|edit| {
+                if let IndexEdit::Add { path, .. } = edit {
+                    Some(format!("{path}\n"))
+                } else {
+                    None
+                }
+            })
+            .collect();
+        let hashed = if on_disk.is_empty() {
+            String::new()
+        } else {
+            self.feed(&["hash-object", "-w", "--stdin-paths"], &on_disk).map_err(fail)?
+        };
+        let mut blobs = hashed.lines();
+        let entry = |edit: &IndexEdit| match edit {
+            IndexEdit::Remove { path, blob } => format!("0 {blob}\t{path}\0"),
+            IndexEdit::Put { path, mode, blob } => format!("{mode} {blob}\t{path}\0"),
+            IndexEdit::Add { path, mode } => {
+                format!("{mode} {}\t{path}\0", blobs.next().unwrap_or_default())
+            }
+        };
+        let input: String = edits.iter().map(entry).collect();
+        // An editor's background `git status` holds the index for a moment now and then.
+        let mut tries = 0;
+        loop {
+            match self.feed(&["update-index", "-z", "--index-info"], &input) {
+                Err(cause) if cause.contains("index.lock") && tries < 20 => {
+                    std::thread::sleep(Duration::from_millis(50))
+                }
+                result => return result.map(drop).map_err(fail),
+            }
+            tries += 1;
+        }
+    }
+}

@@ -1,0 +1,240 @@
+//! Applies a change set completely or not at all. The caller holds the lock.
+
+use super::{
+    files,
+    journal::{Journal, Phase},
+    project::Project,
+    steps::{self, Mode},
+};
+use crate::model::{
+    change::{Change, ChangeSet},
+    error::{Code, Doing, Error, Result},
+};
+use std::{
+    collections::BTreeSet,
+    path::{Path, PathBuf},
+};
+
+/// Where a file's new content waits, on the same file system as the file.
+fn temporary(path: &Path) -> PathBuf {
+    path.with_file_name(format!(
+        ".handoff-{:016x}.tmp",
+        crate::text::hash::bits(&[&path.file_name().unwrap_or_default().to_string_lossy()])
+    ))
+}
+
+fn holds(path: &Path, bytes: &[u8]) -> bool {
+    std::fs::metadata(path)
+        .is_ok_and(|metadata| metadata.is_file() && metadata.len() == bytes.len() as u64)
+        && std::fs::read(path).is_ok_and(|found| found == bytes)
+}
+
+fn expect(path: &Path, bytes: &[u8]) -> Result<()> {
+    if holds(path, bytes) {
+        return Ok(());
+    }
+    Code::Conflict.fail(format!(
+        "{} was changed while this command ran, and is left as it is; run the command again",
+        path.display()
+    ))
+}
+
+fn apply_step(change: &Change) -> Result<()> {
+    let (path, waiting) = (change.path(), temporary(change.path()));
+    match change {
+        Change::Create { bytes, executable, .. } => {
+            let mode = if *executable { Mode::Executable } else { Mode::Plain };
+            steps::write(&waiting, bytes, mode)
+                .and_then(|()| steps::rename(&waiting, path))
+                .doing("create", path)
+        }
+        Change::Replace { old, new, .. } => {
+            let permissions = std::fs::metadata(path).doing("edit", path)?.permissions();
+            steps::write(&waiting, new, Mode::Like(permissions))
+                .and_then(|()| steps::checkpoint())
+                .doing("edit", path)?;
+            // Checked last, to leave an editor the least time to slip in.
+            expect(path, old)?;
+            std::fs::rename(&waiting, path).doing("edit", path)
+        }
+        Change::Remove { old, .. } => {
+            steps::checkpoint().doing("remove", path)?;
+            expect(path, old)?;
+            std::fs::remove_file(path).doing("remove", path)
+        }
+        Change::Move { from, to } => steps::rename(from, to).doing("move", from),
+    }
+}
+
+/// Takes a step back if it was taken. Safe to repeat.
+fn undo_step(change: &Change, project: &Project) -> Result<()> {
+    let path = change.path();
+    let mismatch = |what: &str| {
+        let journal = Phase::Prepared.path(project);
+        Code::Recovery.fail(format!("{} {what}. Move it out of the way and try again, or delete {} to keep everything as it is now", path.display(), journal.display()))
+    };
+    let result = match change {
+        Change::Create { .. } if !files::exists(path) => Ok(()),
+        Change::Create { bytes, .. } if holds(path, bytes) => {
+            steps::remove(path).doing("remove", path)
+        }
+        Change::Create { .. } => mismatch("was changed after the interrupted command wrote it"),
+        Change::Replace { old, new, .. } if holds(path, new) => apply_step(&Change::Replace {
+            path: path.to_owned(),
+            old: new.clone(),
+            new: old.clone(),
+        }),
+        Change::Replace { old, .. } if files::exists(path) && !holds(path, old) => {
+            mismatch("was changed after the interrupted command began to edit it")
+        }
+        Change::Replace { .. } => Ok(()),
+        Change::Remove { old, .. } if !files::exists(path) => {
+            apply_step(&Change::create(path.to_owned(), old.clone()))
+        }
+        Change::Remove { .. } => Ok(()),
+        Change::Move { from, to } => match (files::exists(from), files::exists(to)) {
+            (false, true) => steps::rename(to, from).doing("move back", to),
+            (true, true) => {
+                mismatch(&format!("cannot move back, because {} exists too", from.display()))
+            }
+            (true, false) => Ok(()),
+            (false, false) => mismatch("is gone, and so is the file that was to become it"),
+        },
+    };
+    drop(std::fs::remove_file(temporary(path)));
+    result
+}
+
+fn remove_if_empty<'a>(folders: impl Iterator<Item = &'a PathBuf>) {
+    folders.for_each(|folder| drop(std::fs::remove_dir(folder)));
+}
+
+/// Undoes the first `taken` steps, and drops the journal.
+fn roll_back(journal: &Journal, taken: usize, project: &Project) -> Result<()> {
+    journal
+        .set
+        .changes
+        .iter()
+        .for_each(|change| drop(std::fs::remove_file(temporary(change.path()))));
+    journal.set.changes[..taken].iter().rev().try_for_each(|change| undo_step(change, project))?;
+    remove_if_empty(journal.folders.iter().rev());
+    let path = Phase::Prepared.path(project);
+    steps::remove(&path).doing("remove the journal", &path)
+}
+
+fn stage(set: &ChangeSet, project: &Project) -> Result<()> {
+    match &project.repo {
+        Some(repo) if !set.index.is_empty() => {
+            steps::checkpoint().doing("stage in", &repo.root).and_then(|()| repo.stage(&set.index))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// After the commit nothing can fail: a journal that stays is dropped by the next writer.
+fn tidy(set: &ChangeSet, project: &Project) {
+    remove_if_empty(set.prune.iter());
+    drop(steps::remove(&Phase::Committed.path(project)));
+}
+
+/// Refuses a change that would collide with something. A dry run goes this far too.
+pub fn check(set: &ChangeSet) -> Result<()> {
+    let mut vacated = BTreeSet::new();
+    for change in &set.changes {
+        let path = change.path();
+        if matches!(change, Change::Create { .. } | Change::Move { .. })
+            && files::exists(path)
+            && !vacated.contains(path)
+        {
+            return Code::Conflict.fail(format!(
+                "{} already exists, and nothing is ever overwritten; move it away first",
+                path.display()
+            ));
+        }
+        vacated.extend(change.source().or(matches!(change, Change::Remove { .. }).then_some(path)));
+    }
+    Ok(())
+}
+
+pub fn apply(set: ChangeSet, project: &Project) -> Result<()> {
+    let touched: BTreeSet<PathBuf> = set
+        .changes
+        .iter()
+        .flat_map(|change| [Some(change.path()), change.source()])
+        .filter_map(|path| Some(path?.parent()?.to_owned()))
+        .collect();
+    let missing: BTreeSet<&Path> = touched
+        .iter()
+        .flat_map(|folder| folder.ancestors().take_while(|folder| !files::exists(folder)))
+        .collect();
+    let journal = Journal { folders: missing.into_iter().map(Path::to_owned).collect(), set };
+    journal.write(project)?;
+    let (prepared, committed) = (Phase::Prepared.path(project), Phase::Committed.path(project));
+    let mut taken = 0;
+    let mut run = || -> Result<()> {
+        steps::sync_folder(&project.state.0).doing("sync", &project.state.0)?;
+        journal
+            .folders
+            .iter()
+            .try_for_each(|folder| std::fs::create_dir_all(folder).doing("create", folder))?;
+        for change in &journal.set.changes {
+            apply_step(change)?;
+            taken += 1;
+        }
+        touched.iter().try_for_each(|folder| steps::sync_folder(folder).doing("sync", folder))?;
+        steps::replace(&prepared, &committed).doing("commit the journal", &prepared)?;
+        stage(&journal.set, project).inspect_err(|_| drop(std::fs::rename(&committed, &prepared)))
+    };
+    let Err(error) = run() else {
+        tidy(&journal.set, project);
+        return Ok(());
+    };
+    let outcome = match roll_back(&journal, taken, project) {
+        Ok(()) => "Nothing was changed".to_owned(),
+        Err(second) => format!(
+            "Undoing the change failed too ({second}); the next command that writes will try again"
+        ),
+    };
+    Err(Error { message: format!("{}. {outcome}", error.message.trim_end_matches('.')), ..error })
+}
+
+/// How many steps may have been taken. Where one step frees a path for a later one, the file at
+/// that path tells nothing about the later step until the first is seen to be done.
+fn steps_begun(set: &ChangeSet) -> usize {
+    let not_taken = |change: &Change| match change {
+        Change::Move { from, to } => files::exists(from) && !files::exists(to),
+        Change::Remove { path, old } => holds(path, old),
+        _ => false,
+    };
+    let frees = |change: &Change| {
+        set.changes.iter().any(|later| {
+            !std::ptr::eq(later, change) && later.path() == change.source().unwrap_or(change.path())
+        })
+    };
+    set.changes
+        .iter()
+        .position(|change| not_taken(change) && frees(change))
+        .unwrap_or(set.changes.len())
+}
+
+/// Finishes or undoes an interrupted change, and says which.
+pub fn recover(project: &Project) -> Result<Option<String>> {
+    let Some((journal, phase)) = Journal::find(project)? else { return Ok(None) };
+    let what = &journal.set.what;
+    let explain = |error: Error| {
+        Code::Recovery.error(format!("cannot recover from an interrupted `{what}`: {error}"))
+    };
+    let arrived = journal.is_lone_file()
+        && journal.set.changes.iter().all(|change| files::exists(change.path()));
+    match phase {
+        Phase::Committed => stage(&journal.set, project).map(|()| tidy(&journal.set, project)),
+        Phase::Prepared => {
+            roll_back(&journal, if arrived { 0 } else { steps_begun(&journal.set) }, project)
+        }
+    }
+    .map_err(explain)?;
+    Ok(Some(format!(
+        "{} an interrupted `{what}`",
+        if arrived || phase == Phase::Committed { "finished" } else { "rolled back" }
+    )))
+}

@@ -1,0 +1,166 @@
+//! `check --fix`: mends what a merge left behind, as one change.
+
+use super::findings::Redirects;
+use crate::document::front_matter;
+use crate::domain::chain::Tasks;
+use crate::domain::check::identity::Clashes;
+use crate::domain::ledger::record::Record;
+use crate::domain::milestone::relink::Moves;
+use crate::io::store::files;
+use crate::model::catalog::{Catalog, StoreFile};
+use crate::model::change::{Change, ChangeSet};
+use crate::model::document::Action;
+use crate::model::error::{Code, Result};
+use crate::model::item::{ItemId, State};
+use crate::model::name;
+use crate::text::{encoding, paths};
+use crate::workspace::{Workspace, Writer, applied::Applied, numbers::Counter, plans, relocate};
+use std::collections::{BTreeMap, HashMap};
+
+/// Records for the closures and pins that only the copies to be set aside hold.
+fn keep_closures(ws: &Workspace, catalog: &Catalog, clashes: &Clashes) -> Vec<Change> {
+    if clashes.set_aside.is_empty() {
+        return Vec::new();
+    }
+    let mut without = catalog.clone();
+    without
+        .handoffs
+        .retain(|handoff| !clashes.set_aside.iter().any(|(copy, _)| copy.path == handoff.path));
+    let mut now: HashMap<ItemId, (State, bool)> = HashMap::new();
+    ws.ledger(catalog).entries.iter().for_each(|entry| {
+        now.entry(entry.item.id).or_insert((entry.state, false)).1 |= entry.pinned
+    });
+    let mut lost: BTreeMap<Action, Vec<(String, String)>> = BTreeMap::new();
+    for entry in &ws.ledger(&without).entries {
+        let Some(&(state, pinned)) = now.get(&entry.item.id) else { continue };
+        let closing = if state == State::Done { Action::Done } else { Action::Drop };
+        for (_, action) in [(state != entry.state, closing), (pinned && !entry.pinned, Action::Pin)]
+            .into_iter()
+            .filter(|(differs, _)| *differs)
+        {
+            lost.entry(action)
+                .or_default()
+                .push((entry.item.id.to_string(), entry.item.short(400)));
+        }
+    }
+    let record = |(action, targets)| Record {
+        id: ws.new_id(),
+        time: ws.now(),
+        action,
+        why: Some("marked in a copy that was set aside"),
+        targets,
+        cancels: Vec::new(),
+        after: None,
+    };
+    lost.into_iter()
+        .map(record)
+        .map(|record| Change::create(ws.project.path(&record.path()), record.text()))
+        .collect()
+}
+
+/// Adds an edit of `file`, on top of any that `set` already holds.
+fn edit(
+    ws: &Workspace,
+    set: &mut ChangeSet,
+    moves: &Moves,
+    file: &StoreFile,
+    change: impl FnOnce(&str) -> String,
+) -> Result<()> {
+    let path = ws.project.path(moves.new_path(&file.path));
+    let earlier = set.changes.iter().position(
+        |change| matches!(change, Change::Replace { path: edited, .. } if *edited == path),
+    );
+    let (old, current) = match earlier.map(|at| set.changes.remove(at)) {
+        Some(Change::Replace { old, new, .. }) => (old, new),
+        _ => ws.bytes(file).map(|bytes| (bytes.clone(), bytes))?,
+    };
+    let new =
+        encoding::edit(&current, change).filter(|_| !files::is_link(&ws.project.path(&file.path)));
+    let new = new.ok_or_else(|| Code::Invalid.error(format!("{} is a link or has a damaged encoding, and cannot be edited; make it a plain UTF-8 file", file.path)))?;
+    set.changes.extend((old != new).then_some(Change::Replace { path, old, new }));
+    Ok(())
+}
+
+pub fn apply(
+    ws: &Workspace,
+    writer: &Writer,
+    catalog: &Catalog,
+    clashes: &Clashes,
+    redirects: Redirects,
+) -> Result<Applied> {
+    let mut moves = Moves::new(&ws.project.store, []);
+    let (mut milestones, mut handoffs) =
+        (Counter::for_milestones(ws, catalog), Counter::for_handoffs(ws, catalog));
+    let mut renumbered = Vec::new();
+    for milestone in &clashes.renumber_milestones {
+        let (number, name) = milestones.take(name::slug_of(paths::file_name(milestone.folder)));
+        let folder = paths::join(paths::parent(milestone.folder), &name);
+        let inside = files::walk(&ws.project.path(milestone.folder), |_| true);
+        moves.paths.extend(
+            inside
+                .iter()
+                .map(|path| (paths::join(milestone.folder, path), paths::join(&folder, path))),
+        );
+        moves.redirects.insert(milestone.folder.to_owned(), folder);
+        renumbered.extend(
+            milestone
+                .summary
+                .into_iter()
+                .chain(milestone.lessons)
+                .map(|digest| (digest, milestone.number, number)),
+        );
+    }
+    for handoff in &clashes.renumber {
+        let name = handoffs.take(name::slug_of(handoff.stem())).1
+            + &paths::file_name(&handoff.path)[handoff.stem().len()..];
+        moves.paths.insert(
+            handoff.path.clone(),
+            paths::join(paths::parent(moves.new_path(&handoff.path)), &name),
+        );
+    }
+    let copies =
+        clashes.set_aside.iter().map(|(copy, kept)| (copy.path.clone(), kept.path.clone()));
+    for (from, to) in redirects.into_iter().chain(copies) {
+        moves.redirects.insert(from, moves.new_path(&to).to_owned());
+    }
+    moves.paths.extend(
+        clashes
+            .set_aside
+            .iter()
+            .map(|(copy, _)| (copy.path.clone(), relocate::aside(ws, &copy.path))),
+    );
+
+    let kept = catalog
+        .files()
+        .filter(|file| !clashes.set_aside.iter().any(|(copy, _)| copy.path == file.path));
+    let (mut set, _) = relocate::plan(ws, "handoff check --fix", &moves, kept, &[])?;
+    // An id that comes from the name is written down before the name changes.
+    for handoff in clashes.renumber.iter().filter(|handoff| !handoff.doc.meta.has_id) {
+        edit(ws, &mut set, &moves, handoff, |text| front_matter::with_id(text, &handoff.doc.id))?;
+    }
+    for handoff in &clashes.new_id {
+        edit(ws, &mut set, &moves, handoff, |text| front_matter::with_id(text, &ws.new_id()))?;
+    }
+    for (digest, old, new) in renumbered {
+        let retitle = |text: &str| {
+            ["# Milestone", "# Lessons from milestone"].iter().fold(
+                text.to_owned(),
+                |text, title| {
+                    text.replacen(&format!("{title} {old}:"), &format!("{title} {new}:"), 1)
+                },
+            )
+        };
+        edit(ws, &mut set, &moves, digest, retitle)?;
+    }
+    set.changes.extend(keep_closures(ws, catalog, clashes));
+    relocate::stage(ws, &mut set)?;
+    let tasks = Tasks::new(catalog);
+    for plan in plans::all(ws, catalog) {
+        set.changes.extend(plans::refresh(ws, &plan, &tasks)?);
+    }
+    let applied = writer.apply(set)?;
+    if !clashes.renumber.is_empty() {
+        handoffs.remember(ws);
+    }
+    Ok(applied)
+}

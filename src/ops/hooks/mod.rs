@@ -1,0 +1,4 @@
+//! What git's and the agents' hooks do.
+
+pub mod agent;
+pub mod git;

@@ -1,0 +1,158 @@
+//! `milestone create`: moves handoffs into a milestone's folder and writes its summaries.
+
+use super::view::MilestoneView;
+use crate::domain::milestone::digest::Digest;
+use crate::domain::milestone::manifest::{self, Heading, Source};
+use crate::domain::milestone::relink::Moves;
+use crate::domain::milestone::select;
+use crate::model::catalog::{Catalog, HandoffView, StoreFile};
+use crate::model::change::Change;
+use crate::model::error::{Code, Result};
+use crate::model::name::{LESSONS_FILE, SUMMARY_FILE};
+use crate::ops::report::Report;
+use crate::text::{self, clean, paths, secrets, slug::slug};
+use crate::workspace::applied::Applied;
+use crate::workspace::numbers::Counter;
+use crate::workspace::verdicts::stays;
+use crate::workspace::{Scope, Workspace, Writer, failures, relocate};
+use serde::Serialize;
+
+#[derive(Clone, Debug, Default)]
+pub struct Request {
+    pub name: Option<String>,
+    pub only: Option<String>,
+    /// Stands in for the sources' summaries.
+    pub overview: Option<String>,
+    pub no_stage: bool,
+}
+
+#[derive(Serialize)]
+pub struct Closed {
+    pub milestone: MilestoneView,
+    #[serde(flatten)]
+    pub applied: Applied,
+}
+
+pub fn run(ws: &Workspace, request: &Request) -> Result<Closed> {
+    let writer = ws.writer()?;
+    let catalog = ws.load(Scope::All)?;
+    let sources = select::sources(&catalog, request.only.as_deref(), stays(ws, &catalog))?;
+    warn_of_shared(ws, &sources);
+    close(ws, &writer, &catalog, &sources, request)
+}
+
+/// Two branches that archive the same handoffs conflict when they are merged.
+fn warn_of_shared(ws: &Workspace, sources: &[&StoreFile]) {
+    let (Some((repo, folder)), Some(_), Some(default)) =
+        (ws.project.store_in_git(), ws.side_branch(), ws.default_branch())
+    else {
+        return;
+    };
+    let there = repo.files_on(&default, if folder.is_empty() { "." } else { &folder });
+    let shared: Vec<&str> = sources
+        .iter()
+        .map(|source| source.path.as_str())
+        .filter(|path| there.iter().any(|other| paths::file_name(other) == paths::file_name(path)))
+        .collect();
+    if !shared.is_empty() {
+        ws.warn(format!("the default branch `{default}` also has {}; if it archives them too, the merge will conflict. Prefer closing milestones there", text::some_of(&shared, 3)));
+    }
+}
+
+pub fn close(
+    ws: &Workspace,
+    writer: &Writer,
+    catalog: &Catalog,
+    sources: &[&StoreFile],
+    request: &Request,
+) -> Result<Closed> {
+    let title = clean::one_line(&secrets::mask(
+        &request.name.clone().unwrap_or_else(|| select::name(sources)),
+    ));
+    if title.is_empty() {
+        return Code::Invalid
+            .fail("the name is empty; give one, or leave it out to have it made from the titles");
+    }
+    if request.overview.as_ref().is_some_and(|overview| overview.trim().is_empty()) {
+        return Code::Invalid.fail("the summary is empty; give it some text, or leave it out to use the handoffs' own summaries");
+    }
+    let (number, folder) = Counter::for_milestones(ws, catalog).take(&slug(&title, "milestone"));
+    let moves = Moves::new(
+        &ws.project.store,
+        sources.iter().map(|source| (source.path.clone(), format!("{folder}/{}", source.path))),
+    );
+    let (mut set, links) = relocate::plan(ws, "milestone create", &moves, catalog.files(), &[])?;
+
+    let (id, now, ledger) = (ws.new_id(), ws.now(), ws.ledger(catalog));
+    let source_bytes =
+        sources.iter().filter_map(|source| ws.bytes(source).ok()).map(|bytes| bytes.len()).sum();
+    let overview = request.overview.as_ref().map(|text| text.replace("\r\n", "\n"));
+    let last_closed = catalog.milestone_files.iter().filter_map(|digest| digest.time).max();
+    let records: Vec<&StoreFile> =
+        catalog.records.iter().filter(|record| record.time >= last_closed).collect();
+    let digest = Digest {
+        records: &records,
+        number,
+        folder: &folder,
+        title: &title,
+        now,
+        sources,
+        source_bytes,
+        ledger: &ledger,
+        overview: overview.as_deref(),
+    };
+    let listed: Vec<Source> = sources
+        .iter()
+        .map(|source| Source { id: source.doc.id.clone(), path: source.path.clone() })
+        .collect();
+    let texts = manifest::files(
+        &Heading { id: &id, title: &title, created: now },
+        &listed,
+        &links,
+        digest.bodies(&ws.project.templates()?)?,
+    );
+    if texts.iter().any(|text| text.len() as u64 > crate::model::MOST_FILE_BYTES) {
+        return Code::Invalid.fail(
+            "the summary of so many handoffs would be over 8 MiB; close them in parts with --only",
+        );
+    }
+    for (name, text) in [SUMMARY_FILE, LESSONS_FILE].into_iter().zip(texts) {
+        set.changes.push(Change::create(ws.project.path(&format!("{folder}/{name}")), text));
+    }
+    if !request.no_stage {
+        relocate::stage(ws, &mut set)?;
+    }
+    let moved = |source: &&StoreFile| HandoffView {
+        path: format!("{folder}/{}", source.path),
+        milestone: Some(number),
+        archived: true,
+        ..source.view()
+    };
+    let handoffs = sources.iter().map(moved).collect();
+    let applied = writer.apply(set)?;
+    failures::clear(ws, failures::MILESTONE);
+    Ok(Closed {
+        applied,
+        milestone: MilestoneView {
+            number,
+            id: Some(id),
+            title,
+            path: folder,
+            created: Some(now.to_string()),
+            handoffs,
+        },
+    })
+}
+
+impl Report for Closed {
+    fn text(&self) -> String {
+        let MilestoneView { number, title, handoffs, .. } = &self.milestone;
+        let staged = if self.applied.staged { ", staged in git" } else { "" };
+        format!(
+            "{} milestone {number}, {title}: {}{staged}.\n{}",
+            self.applied.tense("Created", "Would create"),
+            text::count(handoffs.len(), "handoff"),
+            self.applied.lines()
+        )
+    }
+}

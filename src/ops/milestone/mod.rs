@@ -1,0 +1,6 @@
+//! The `milestone` commands.
+
+pub mod automatic;
+pub mod create;
+pub mod undo;
+pub mod view;

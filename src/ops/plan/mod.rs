@@ -1,0 +1,4 @@
+//! The `plan` commands.
+
+pub mod review;
+pub mod view;

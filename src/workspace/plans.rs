@@ -1,0 +1,119 @@
+//! Reads plans from the store, and keeps each one's `PLAN.md` current.
+
+use super::{Workspace, relocate};
+use crate::document::front_matter;
+use crate::domain::{
+    chain::Tasks,
+    check::Finding,
+    plan::{Plan, VIEW_FILE, record::Record, view},
+};
+use crate::io::store::files;
+use crate::model::catalog::{Catalog, StoreFile};
+use crate::model::change::Change;
+use crate::model::error::{Code, Result};
+use crate::model::name::PLANS_FOLDER;
+use crate::text::{self, encoding, paths};
+
+fn slug_of(file: &StoreFile) -> Option<&str> {
+    paths::inside(PLANS_FOLDER, paths::parent(&file.path)).filter(|slug| !slug.contains('/'))
+}
+
+fn read(ws: &Workspace, slug: &str, files: &[StoreFile]) -> Option<Plan> {
+    let (mut plan, mut records) = (Plan::new(slug), Vec::new());
+    for (file, text) in files
+        .iter()
+        .filter(|file| paths::file_name(&file.path) != VIEW_FILE)
+        .filter_map(|file| Some((file, ws.text(file).ok()?)))
+    {
+        match file.stem().strip_prefix('v').and_then(|number| number.parse().ok()) {
+            Some(version) => {
+                drop(plan.versions.insert(version, front_matter::body(&text).to_owned()))
+            }
+            None => records.extend(Record::parse(&text)),
+        }
+    }
+    (!records.is_empty()).then(|| plan.with_records(records))
+}
+
+/// By slug.
+pub fn all(ws: &Workspace, catalog: &Catalog) -> Vec<Plan> {
+    catalog
+        .others
+        .chunk_by(|a, b| slug_of(a) == slug_of(b))
+        .filter_map(|files| read(ws, slug_of(files.first()?)?, files))
+        .collect()
+}
+
+pub fn named(ws: &Workspace, catalog: &Catalog, slug: &str) -> Option<Plan> {
+    all(ws, catalog).into_iter().find(|plan| plan.slug == slug)
+}
+
+pub fn find(ws: &Workspace, catalog: &Catalog, slug: &str) -> Result<Plan> {
+    let plan = named(ws, catalog, slug).ok_or_else(|| {
+        let slugs: Vec<String> = all(ws, catalog).into_iter().map(|plan| plan.slug).collect();
+        let known = if slugs.is_empty() {
+            "`handoff plan new` starts one".to_owned()
+        } else {
+            format!("the plans are {}", text::some_of(&slugs, 10))
+        };
+        Code::NotFound.error(format!("there is no plan `{slug}`; {known}"))
+    })?;
+    faults(&plan).iter().for_each(|fault| {
+        ws.warn(format!("{}: {}", ws.shown_in_store(&fault.path), fault.message))
+    });
+    Ok(plan)
+}
+
+pub fn faults(plan: &Plan) -> Vec<Finding> {
+    let edits = plan.edited().into_iter().map(|version| {
+        Finding::error("plan_edited", &plan.version_path(version), 1, plan.edit_warning(version))
+    });
+    let heads = plan.heads();
+    let conflict = heads.get(1).map(|head| {
+        let actions: Vec<&str> = heads.iter().map(|head| head.action.name()).collect();
+        let message = format!("conflicting reviews of the plan {} came from two branches ({}); settle it with `handoff plan approve`, `revise` or `reject`", plan.slug, actions.join(", "));
+        Finding::error("conflicting_reviews", &plan.path(&head.file_name()), 1, message)
+    });
+    edits.chain(conflict).collect()
+}
+
+/// The changes that bring `PLAN.md` up to date. One that someone has edited is set aside.
+pub fn refresh(ws: &Workspace, plan: &Plan, tasks: &Tasks) -> Result<Vec<Change>> {
+    let (in_store, page) = (plan.path(VIEW_FILE), plan.page(tasks));
+    let path = ws.project.path(&in_store);
+    Ok(match files::read_if_there(&path)?.map(|old| (encoding::text_of(&old), old)) {
+        None => vec![Change::create(path, page)],
+        Some((text, _)) if text == page => Vec::new(),
+        Some((text, old)) if view::is_untouched(&text) => {
+            vec![Change::Replace { path, old, new: page.into_bytes() }]
+        }
+        Some(_) => vec![
+            Change::Move {
+                from: path.clone(),
+                to: ws.project.path(&relocate::aside(ws, &in_store)),
+            },
+            Change::create(path, page),
+        ],
+    })
+}
+
+/// The changes to the `PLAN.md` of any plan whose task is among `ids`.
+pub fn refresh_for(
+    ws: &Workspace,
+    catalog: &Catalog,
+    ids: &[&str],
+    tasks: &Tasks,
+) -> Result<Vec<Change>> {
+    let concerned = |plan: &Plan| {
+        plan.heads()
+            .iter()
+            .any(|head| head.implementation.as_deref().is_some_and(|id| ids.contains(&id)))
+    };
+    let plans = if ids.is_empty() { Vec::new() } else { all(ws, catalog) };
+    Ok(plans
+        .iter()
+        .filter(|plan| concerned(plan))
+        .map(|plan| refresh(ws, plan, tasks))
+        .collect::<Result<Vec<_>>>()?
+        .concat())
+}
