@@ -1,8 +1,5 @@
 //! The `milestone` program.
 
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 fn main() -> std::process::ExitCode {
     handoffs::milestone_main()
 }

@@ -3,14 +3,10 @@
 pub use crate::document::headings::roles::Roles;
 pub use crate::document::items::wording::is_placeholder;
 
-pub mod answers;
 pub mod front_matter;
-pub mod hazards;
 pub mod headings;
 pub mod items;
 pub mod markdown;
-pub mod outline;
-pub mod passages;
 pub mod prose;
 pub mod rolling;
 pub mod sections;
@@ -19,12 +15,15 @@ use crate::document::{
     items::{extract, finish, marks},
     markdown::{blocks, prescan::Prescan},
 };
+use crate::model::document::Kind;
 use crate::model::document::{Document, Extent, Flaw, FlawKind, Meta};
 use crate::model::item::{Item, ItemKind};
 use crate::model::name::{self, BankFile, FileKind};
 use crate::model::role::Role;
+use crate::text::answers;
 use crate::text::{self, encoding, hash, mentions, paths};
 use front_matter::{Fields, meta};
+use std::borrow::Cow;
 
 const MOST_FRONT_MATTER_BYTES: usize = 256 << 10;
 
@@ -37,7 +36,7 @@ fn derived_id(path: &str, title: &str) -> String {
         }
         _ => "",
     };
-    hash::document_id(hash::bits(&[folder, paths::stem(path), title]))
+    crate::model::id::for_file(&[folder, paths::stem(path), title])
 }
 
 fn title_from_name(path: &str) -> String {
@@ -62,7 +61,7 @@ pub fn blank_hash(body: &str) -> String {
 /// builder's expected answers, and out of the fence that a chat wraps a whole document in.
 pub fn readable(text: &str) -> String {
     let text = text::clean::printable(text);
-    let text = answers::hidden_if_delegated(&text);
+    let text = without_answers(&text);
     let inside = ["```markdown", "```md"]
         .iter()
         .find_map(|fence| text.strip_prefix(fence)?.trim_end().strip_suffix("```"));
@@ -93,7 +92,7 @@ pub fn parse(path: &str, bytes: &[u8], roles: &Roles) -> Document {
         .map_or(0..0, |fence| body_start + fence.yaml.start..body_start + fence.yaml.end);
     let body_start = body_start + inner.map_or(0, |fence| fence.body);
     let mut scan = Prescan::of(&text);
-    if let Some(flaw) = hazards::conflict(&text, &scan) {
+    if let Some(flaw) = scan.conflict(&text) {
         doc.flaws.push(flaw);
         // Both sides are read. Left in, `=======` would turn the line above it into a heading.
         let mut bytes = text.into_bytes();
@@ -184,7 +183,7 @@ fn read_fields<'a>(
 }
 
 /// `# Next Steps` opens a section; `# Next steps for billing` above `##` headings is a title.
-fn title_of<'a>(
+pub fn title_of<'a>(
     root: &'a sections::Section,
     stated: &str,
     roles: &Roles,
@@ -214,7 +213,7 @@ fn session_document(
     let own =
         |items: &[Item]| items.iter().filter(|item| extent.holds(item.line)).cloned().collect();
     let mut doc = Document {
-        id: hash::document_id(hash::bits(&[&file.id, &session.title, &nth.to_string()])),
+        id: crate::model::id::for_file(&[&file.id, &session.title, &nth.to_string()]),
         title: prose::safe(&session.title, 200),
         meta: Meta { created: Some(session.time), ..Meta::default() },
         items: own(&file.items),
@@ -289,4 +288,23 @@ fn read_body(
         session_document(doc, session, namesakes, text, &extractor)
     };
     doc.sessions = sessions.iter().enumerate().map(session).collect();
+}
+
+const QUESTIONS: &str = "comprehension|verständnisfragen|理解";
+
+/// A file's text as every reader but `show` gets it. Only a delegated handoff has answers to keep back: one whose
+/// `kind` says so, or one without a `kind` that puts comprehension questions.
+pub fn without_answers(text: &str) -> Cow<'_, str> {
+    let shown = answers::hidden(text);
+    let is_delegated = || {
+        let fields = front_matter::fence(text).map(|fence| Fields::read(&text[fence.yaml], 1).0);
+        let asks = |line: &str| {
+            line.starts_with(['#', '*']) && text::mentions(&text::words(line), QUESTIONS)
+        };
+        match fields.and_then(|fields| fields.text("kind")?.to_lowercase().parse::<Kind>().ok()) {
+            Some(kind) => kind.is_delegated(),
+            None => text.lines().any(asks),
+        }
+    };
+    if shown != text && is_delegated() { shown } else { text.into() }
 }

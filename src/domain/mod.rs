@@ -9,4 +9,5 @@ pub mod milestone;
 pub mod plan;
 pub mod rules;
 pub mod session;
+pub mod source;
 pub mod views;

@@ -1,5 +1,6 @@
 //! The only code that touches the disk or runs a process.
 
+pub mod editor;
 pub mod git;
 pub mod store;
 pub mod transcript;

@@ -158,16 +158,6 @@ pub struct Catalog {
     pub unread: Vec<String>,
 }
 
-impl Drop for Catalog {
-    /// Freeing a large catalog takes a fifth of a command's time, so the answer does not wait for it.
-    fn drop(&mut self) {
-        if self.handoffs.len() > 500 {
-            let files = [&mut self.handoffs, &mut self.milestone_files].map(std::mem::take);
-            drop(std::thread::Builder::new().spawn(move || drop(files)));
-        }
-    }
-}
-
 impl Catalog {
     pub fn files(&self) -> impl Iterator<Item = &StoreFile> + Clone {
         self.handoffs.iter().chain(&self.milestone_files).chain(&self.records).chain(&self.others)

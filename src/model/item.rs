@@ -1,8 +1,8 @@
 //! Items: the single facts and tasks that are lifted out of handoffs.
 
-use crate::text::{clip, hash};
+pub use super::id::ItemId;
+use crate::text::clip;
 use serde::{Deserialize, Serialize};
-use std::fmt;
 
 /// Declares an enum whose variants have fixed names in files, flags and JSON.
 macro_rules! named_enum {
@@ -63,30 +63,6 @@ named_enum! {
 named_enum! {
     /// Most urgent first. An item without a label is `Medium`.
     Priority { High = "high", Medium = "medium", Low = "low" }
-}
-
-/// Eight base32 characters that name an item wherever its handoff moves.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct ItemId([u8; 8]);
-
-impl ItemId {
-    pub fn new(handoff_id: &str, normalised_text: &str) -> Self {
-        Self(hash::base32(hash::bits(&[handoff_id, normalised_text])))
-    }
-
-    pub fn whole(text: &str) -> Option<Self> {
-        text.as_bytes().try_into().ok().map(Self)
-    }
-
-    pub fn as_str(&self) -> &str {
-        std::str::from_utf8(&self.0).unwrap_or_default()
-    }
-}
-
-impl fmt::Display for ItemId {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.pad(self.as_str())
-    }
 }
 
 /// An item as its handoff has it. The ledger adds what happened to it later.

@@ -7,6 +7,8 @@ pub mod commit;
 pub mod document;
 pub mod error;
 pub mod event;
+pub mod front_writer;
+pub mod id;
 pub mod item;
 pub mod name;
 pub mod role;

@@ -36,6 +36,18 @@ impl Role {
         }
     }
 
+    /// A role by its name in `data/headings.toml`.
+    pub fn named(name: &str) -> Option<Self> {
+        match name {
+            "readiness" => Some(Self::Mixed(ItemKind::Next, ItemKind::Discovery)),
+            "deferred" => Some(Self::Deferred),
+            "in-progress" => Some(Self::InProgress),
+            "progress" => Some(Self::Progress),
+            "notes" => Some(Self::Notes),
+            other => Self::from_setting(other),
+        }
+    }
+
     /// The kind that the heading names.
     pub fn kind(self) -> Option<ItemKind> {
         match self {

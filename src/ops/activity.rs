@@ -58,11 +58,11 @@ pub fn add(ws: &Workspace, text: &str) -> Result<Timeline> {
     let activity: Vec<Activity> = records.into_iter().map(checked).collect::<Result<_>>()?;
     if activity.is_empty() {
         return Code::Invalid.fail(format!("there are no records to add; {shape}"));
-    } else if ws.context.dry_run {
+    } else if ws.context.origin.dry_run {
         return Ok(Timeline { activity, advice: "Dry run: nothing was changed.\n".to_owned() });
     }
     log::append(&ws.project.state, &activity)
-        .doing("write the activity log in", &ws.project.state.0)?;
+        .doing("write the activity log in", &ws.project.state.folder)?;
     Ok(Timeline { activity, advice: String::new() })
 }
 

@@ -1,7 +1,7 @@
 //! `search`: ranked, over handoffs, milestones and plans.
 
 use super::report::Report;
-use crate::document::{answers, front_matter};
+use crate::document::front_matter;
 use crate::domain::ledger::Entry;
 use crate::model::catalog::{Catalog, StoreFile};
 use crate::model::document::Kind;
@@ -84,7 +84,7 @@ pub struct Found {
 /// A file's own words, each on its line: no expected answers, hints or carried-over items.
 fn searchable(ws: &Workspace, file: &StoreFile) -> String {
     let text = ws.text(file).unwrap_or_default();
-    let text = if let std::borrow::Cow::Owned(hidden) = answers::hidden_if_delegated(&text) {
+    let text = if let std::borrow::Cow::Owned(hidden) = crate::document::without_answers(&text) {
         hidden
     } else {
         text

@@ -51,10 +51,7 @@ pub fn for_agent(ws: &Workspace, reference: &str) -> Result<String> {
     let shown = run(ws, reference)?;
     match shown.handoff.kind.is_delegated() {
         true => delegate::load(ws, &shown.handoff.path).map(|loaded| loaded.text()),
-        false => {
-            Ok(crate::document::answers::hidden_if_delegated(&shown.text).trim_end().to_owned()
-                + "\n")
-        }
+        false => Ok(crate::document::without_answers(&shown.text).trim_end().to_owned() + "\n"),
     }
 }
 

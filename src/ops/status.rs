@@ -34,7 +34,7 @@ pub fn run(ws: &Workspace) -> Result<Status> {
     let (active, milestones, latest) =
         (catalog.active().count(), catalog.milestones().len(), ws.lead(&catalog));
     let mut lines = Vec::new();
-    if ws.project.real_store.is_dir() || latest.is_some() {
+    if ws.project.has_store() || latest.is_some() {
         let stale = if stale > 0 { format!(" ({stale} stale)") } else { String::new() };
         let counts = [
             text::count(active, "active handoff"),
@@ -60,7 +60,7 @@ pub fn run(ws: &Workspace) -> Result<Status> {
     }
     let due = verdicts::judge(ws, &catalog, Default::default());
     let failures = failures::standing(ws);
-    if ws.project.real_store.is_dir() {
+    if ws.project.has_store() {
         lines.extend(due.sentences());
     }
     lines.extend(failures.iter().map(Failure::sentence));
@@ -71,7 +71,7 @@ pub fn run(ws: &Workspace) -> Result<Status> {
     let next = match catalog.active().next_back().filter(|newest| newest.doc.draft) {
         Some(draft) => format!("fill in {}", ws.shown_in_store(&draft.path)),
         None if latest.is_some() => urgent.unwrap_or("handoff resume").to_owned(),
-        None if ws.project.real_store.is_dir() => "handoff new \"title\"".to_owned(),
+        None if ws.project.has_store() => "handoff new \"title\"".to_owned(),
         None => "handoff init".to_owned(),
     };
     Ok(Status {

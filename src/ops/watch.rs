@@ -100,8 +100,7 @@ pub struct Survey {
 
 pub fn run(ws: &Workspace) -> Result<Survey> {
     // A folder that was removed may come back.
-    let catalog =
-        if ws.project.real_store.is_dir() { ws.load(Scope::Recent)? } else { Default::default() };
+    let catalog = if ws.project.has_store() { ws.load(Scope::Recent)? } else { Default::default() };
     let active = catalog.active().map(|handoff| {
         (
             handoff.view(),

@@ -9,10 +9,7 @@ fn is_control(c: char) -> bool {
 
 /// Removes escape sequences, control characters and direction overrides. CRLF survives.
 pub fn printable(text: &str) -> Cow<'_, str> {
-    // The bytes that a control character can start with are far quicker to look for.
-    let suspect = |byte: u8| (byte < b' ' && byte != b'\n') | matches!(byte, 0x7F | 0xC2 | 0xE2);
-    if !text.bytes().fold(false, |found, byte| found | suspect(byte)) || !text.contains(is_control)
-    {
+    if !text.contains(is_control) {
         return text.into();
     }
     let mut out = String::with_capacity(text.len());
@@ -36,18 +33,7 @@ pub fn printable(text: &str) -> Cow<'_, str> {
 
 /// Printable text on one line, with single spaces.
 pub fn one_line(text: &str) -> String {
-    let plain = text.bytes().fold(true, |plain, byte| plain & matches!(byte, b' '..=b'~'));
-    if plain && !text.contains("  ") {
-        return text.trim().to_owned();
-    }
-    let mut out = String::with_capacity(text.len());
-    for word in printable(text).split_whitespace() {
-        if !out.is_empty() {
-            out.push(' ');
-        }
-        out.push_str(word);
-    }
-    out
+    printable(text).split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// `text` with each run of three or more empty lines made one.

@@ -1,5 +1,6 @@
 //! Pure helpers for text: measuring, cutting, hashing, masking and naming.
 
+pub mod answers;
 pub mod clean;
 pub mod clip;
 pub mod dates;
@@ -65,9 +66,6 @@ pub fn newline_of(text: &str) -> &'static str {
 
 /// Lower-case words with single spaces between them. Apostrophes join: `didn't` is `didnt`.
 pub fn words(text: &str) -> String {
-    if text.is_ascii() {
-        return ascii_words(text);
-    }
     let mut out = String::with_capacity(text.len());
     for c in text.chars().filter(|c| !matches!(c, '\'' | '’')) {
         if c.is_ascii_alphanumeric() {
@@ -80,23 +78,6 @@ pub fn words(text: &str) -> String {
     }
     out.truncate(out.trim_end().len());
     out
-}
-
-/// [`words`] in place, for the text that most handoffs are made of.
-fn ascii_words(text: &str) -> String {
-    let mut bytes = text.to_ascii_lowercase().into_bytes();
-    let (mut length, mut in_word) = (0, false);
-    for at in 0..bytes.len() {
-        let byte = bytes[at];
-        if byte != b'\'' {
-            let letter = byte.is_ascii_lowercase() | byte.is_ascii_digit();
-            bytes[length] = if letter { byte } else { b' ' };
-            length += usize::from(letter | in_word);
-            in_word = letter;
-        }
-    }
-    bytes.truncate(length.saturating_sub(usize::from(!in_word)));
-    String::from_utf8(bytes).unwrap_or_default()
 }
 
 /// Whether `words` (see [`words`]) holds one of `phrases`: as whole words, or anywhere for CJK.
@@ -115,24 +96,14 @@ pub fn mentions(words: &str, phrases: &str) -> bool {
 
 /// Whether `words` opens with one of `phrases`.
 pub fn opens_with(words: &str, phrases: &str) -> bool {
-    // Only the phrases that start with the right byte are cut out of the list.
-    let starts =
-        words.bytes().take(1).flat_map(|first| memchr::memchr_iter(first, phrases.as_bytes()));
-    starts.filter(|&at| at == 0 || phrases.as_bytes()[at - 1] == b'|').any(|at| {
-        let length = phrases[at..].bytes().take_while(|&byte| byte != b'|').count();
-        words.strip_prefix(&phrases[at..at + length]).is_some_and(|rest| {
-            rest.is_empty() || rest.starts_with(' ') || words.starts_with(is_cjk)
-        })
-    })
+    let ends_word =
+        |rest: &str| rest.is_empty() || rest.starts_with(' ') || words.starts_with(is_cjk);
+    phrases.split('|').any(|phrase| words.strip_prefix(phrase).is_some_and(ends_word))
 }
 
-/// Whether `words` is exactly one of `phrases`, which are short.
+/// Whether `words` is exactly one of `phrases`.
 pub fn is_one_of(words: &str, phrases: &str) -> bool {
-    const LONGEST: usize = 32;
-    debug_assert!(phrases.split('|').all(|phrase| phrase.len() <= LONGEST), "{phrases}");
-    words.len() <= LONGEST
-        && phrases.contains(words)
-        && phrases.split('|').any(|phrase| phrase == words)
+    phrases.contains(words) && phrases.split('|').any(|phrase| phrase == words)
 }
 
 /// An exact amount such as `0.42` or `$0.42`.

@@ -1,79 +1,37 @@
-//! A long list of phrases, indexed by first word so that its length costs nothing per line.
+//! A list of phrases to look for in the words of a text (see [`super::words`]).
 
 use super::is_cjk;
-use rustc_hash::FxHashMap;
-use std::sync::OnceLock;
+use aho_corasick::{AhoCorasick, Match};
 
-/// Phrases between `|`, in the form that [`super::words`] gives.
-pub struct Phrases {
-    list: &'static str,
-    index: OnceLock<Index>,
-}
-
-#[derive(Default)]
-struct Index {
-    spaced: FxHashMap<&'static str, Vec<&'static str>>,
-    unspaced: Vec<&'static str>,
-}
-
-fn ends_word(c: char) -> bool {
-    c == ' ' || is_cjk(c)
-}
+pub struct Phrases(Option<AhoCorasick>);
 
 impl Phrases {
-    pub const fn new(list: &'static str) -> Self {
-        Self { list, index: OnceLock::new() }
+    /// `list` has `|` between its phrases.
+    pub fn new(list: &str) -> Self {
+        Self::of(list.split('|'))
     }
 
-    fn index(&self) -> &Index {
-        self.index.get_or_init(|| {
-            let mut index = Index::default();
-            for phrase in self.list.split('|') {
-                debug_assert_eq!(phrase, super::words(phrase));
-                match phrase.split(ends_word).next().filter(|first| !first.is_empty()) {
-                    Some(first) => index.spaced.entry(first).or_default().push(phrase),
-                    None => index.unspaced.push(phrase),
-                }
-            }
-            index
-        })
+    pub fn of<'a>(phrases: impl Iterator<Item = &'a str>) -> Self {
+        Self(AhoCorasick::new(phrases).ok())
     }
 
-    /// Whether a phrase stands at the start of `words`, whose first word is `first`.
-    fn spaced_at(&self, first: &str, words: &str) -> bool {
-        self.index().spaced.get(first).into_iter().flatten().any(|phrase| {
-            words.strip_prefix(phrase).is_some_and(|rest| rest.chars().next().is_none_or(ends_word))
+    /// The matches that are whole words; in CJK, any match.
+    fn find<'a>(&'a self, words: &'a str) -> impl Iterator<Item = Match> {
+        let is_edge = |c: Option<char>| c.is_none_or(|c| c == ' ' || is_cjk(c));
+        self.0.iter().flat_map(move |list| list.find_overlapping_iter(words)).filter(move |found| {
+            words[found.range()].starts_with(is_cjk)
+                || (is_edge(words[..found.start()].chars().next_back())
+                    && is_edge(words[found.end()..].chars().next()))
         })
     }
 
     /// Whether one of them opens `words`.
     pub fn open(&self, words: &str) -> bool {
-        match words.split(ends_word).next().filter(|first| !first.is_empty()) {
-            Some(first) => self.spaced_at(first, words),
-            None => self.index().unspaced.iter().any(|phrase| words.starts_with(phrase)),
-        }
+        self.find(words).any(|found| found.start() == 0)
     }
 
-    /// Whether one of them stands in `words`: as whole words, or anywhere for CJK.
     pub fn are_in(&self, words: &str) -> bool {
-        let mut start = 0;
-        let spaced = words.match_indices(ends_word).chain([(words.len(), "")]).any(|(end, gap)| {
-            let at = std::mem::replace(&mut start, end + gap.len());
-            at < end && self.spaced_at(&words[at..end], &words[at..])
-        });
-        spaced
-            || (!words.is_ascii()
-                && self.index().unspaced.iter().any(|phrase| words.contains(phrase)))
-    }
-
-    /// Whether `words` is exactly one of them.
-    pub fn include(&self, words: &str) -> bool {
-        super::is_one_of(words, self.list)
-    }
-
-    /// Whether `word` is the first of one of them.
-    pub fn may_open(&self, word: &str) -> bool {
-        self.index().spaced.contains_key(word)
+        self.find(words).next().is_some()
     }
 }
 

@@ -37,20 +37,12 @@ impl Counts {
 
 /// Lower case with every byte where it was.
 fn folded(text: &str) -> String {
-    let mut folded = text.to_ascii_lowercase();
-    // Nearly all other capitals lie in the two-byte range.
-    if text.bytes().fold(false, |found, byte| found | (0xC3..=0xD5).contains(&byte)) {
-        folded = folded
-            .chars()
-            .map(|c| {
-                c.to_lowercase()
-                    .next()
-                    .filter(|lower| lower.len_utf8() == c.len_utf8())
-                    .unwrap_or(c)
-            })
-            .collect();
+    let lower = |c: char| c.to_lowercase().next().filter(|lower| lower.len_utf8() == c.len_utf8());
+    if text.is_ascii() {
+        text.to_ascii_lowercase()
+    } else {
+        text.chars().map(|c| lower(c).unwrap_or(c)).collect()
     }
-    folded
 }
 
 impl Term {

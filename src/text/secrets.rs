@@ -1,8 +1,7 @@
 //! Finds and masks credentials by their shape.
-//!
-//! This runs on every parsed file, so it is a table and one pass: patterns would take longer to
-//! compile than a small store takes to read.
 
+use aho_corasick::AhoCorasick;
+use std::sync::LazyLock;
 use std::{borrow::Cow, ops::Range};
 
 /// Prefix, least length of what follows, and what it is.
@@ -100,41 +99,28 @@ fn private_key(rest: &str) -> Option<(Range<usize>, &'static str)> {
     has_key.then_some((0..rest.len() - after.len() + body.len() + footer, "private key"))
 }
 
-/// Whether a credential, or the `://` before one, can start with these two bytes.
-fn may_open(first: u8, second: u8) -> bool {
-    static SECONDS: [u64; 256] = {
-        let (mut table, mut n) = ([0; 256], 0);
-        table[b':' as usize] = 1 << b'/';
-        table[b'-' as usize] = 1 << b'-';
-        while n < TOKENS.len() {
-            let prefix = TOKENS[n].0.as_bytes();
-            table[prefix[0] as usize] |= 1 << (prefix[1] % 64);
-            n += 1;
-        }
-        table
-    };
-    SECONDS[usize::from(first)] >> (second % 64) & 1 != 0
-}
-
 /// Every credential in `text`, in order.
 pub fn find(text: &str) -> Vec<Secret> {
-    let bytes = text.as_bytes();
-    let mut found = Vec::new();
-    let mut at = 0;
-    while let Some(skip) = bytes[at..].windows(8).position(|next| may_open(next[0], next[1])) {
-        at += skip;
-        let hit = match bytes[at] {
-            b':' => url_password(&text[at..]),
-            b'-' => private_key(&text[at..]),
-            _ if at == 0 || !bytes[at - 1].is_ascii_alphanumeric() => token(&text[at..]),
-            _ => None,
+    static OPENINGS: LazyLock<Option<AhoCorasick>> = LazyLock::new(|| {
+        AhoCorasick::new(TOKENS.iter().map(|(prefix, ..)| *prefix).chain(["://", "-----BEGIN "]))
+            .ok()
+    });
+    let mut found: Vec<Secret> = Vec::new();
+    for at in OPENINGS
+        .iter()
+        .flat_map(|openings| openings.find_overlapping_iter(text))
+        .map(|opening| opening.start())
+    {
+        let (before, rest) = text.split_at(at);
+        let starts_word = !before.ends_with(|c: char| c.is_ascii_alphanumeric());
+        let secret = || {
+            url_password(rest)
+                .or_else(|| private_key(rest))
+                .or_else(|| token(rest).filter(|_| starts_word))
         };
-        match hit {
-            Some((range, what)) => {
-                found.push(Secret { range: at + range.start..at + range.end, what });
-                at += range.end;
-            }
-            None => at += 1,
+        let is_outside = found.last().is_none_or(|last| last.range.end <= at);
+        if let Some((range, what)) = is_outside.then(secret).flatten() {
+            found.push(Secret { range: at + range.start..at + range.end, what });
         }
     }
     found

@@ -2,20 +2,27 @@
 
 use crate::model::item::Signs;
 use crate::text::{self, phrases::Phrases};
+use std::sync::LazyLock;
 
-static RULES: Phrases = Phrases::new(
-    "never|always|must|do not|dont|avoid|cannot|required|requires|mandatory|only|otherwise|instead|by design|\
+static RULES: LazyLock<Phrases> = LazyLock::new(|| {
+    Phrases::new(
+        "never|always|must|do not|dont|avoid|cannot|required|requires|mandatory|only|otherwise|instead|by design|\
     nie|niemals|immer|muss|müssen|nunca|siempre|sempre|jamais|toujours|нельзя|всегда|\
     不要|必须|禁止|不能|不得|务必|只能|不可|否则|必ず|ないこと|금지|반드시",
-);
-static USER: Phrases = Phrases::new(
-    "the user|user said|user wants|user asked|user request|user requested|user prefers|user explicitly|per user|the owner|\
+    )
+});
+static USER: LazyLock<Phrases> = LazyLock::new(|| {
+    Phrases::new(
+        "the user|user said|user wants|user asked|user request|user requested|user prefers|user explicitly|per user|the owner|\
     der nutzer|el usuario|o usuário|пользователь|用户明确|用户要求|用户确认|用户决定|ユーザーの|사용자",
-);
-static PASSING: Phrases = Phrases::new(
-    "this session|this handoff|this round|currently|today|not yet|so far|head|working tree|worktree|uncommitted|passed|\
+    )
+});
+static PASSING: LazyLock<Phrases> = LazyLock::new(|| {
+    Phrases::new(
+        "this session|this handoff|this round|currently|today|not yet|so far|head|working tree|worktree|uncommitted|passed|\
     next session|本轮|本次|当前|目前|下一步|下一轮|今回",
-);
+    )
+});
 
 fn is_commit(word: &str) -> bool {
     (7..=40).contains(&word.len())

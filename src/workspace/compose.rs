@@ -6,7 +6,8 @@ use super::measure::Measured;
 use super::numbers::Counter;
 use super::surroundings::Surroundings;
 use crate::config::template::Template;
-use crate::document::{self, Roles, front_matter::yaml};
+use crate::document::{self, Roles};
+use crate::domain::check::hazards;
 use crate::domain::{
     chain::{TaskState, Tasks, builder},
     ledger::{Ledger, record, refs},
@@ -17,6 +18,7 @@ use crate::model::change::Change;
 use crate::model::commit::Commit;
 use crate::model::document::{Completes, Kind};
 use crate::model::error::{Code, Result};
+use crate::model::front_writer::Writer;
 use crate::model::name::FileKind;
 use crate::text::{clean, clip, secrets, slug::slug};
 use jiff::Timestamp;
@@ -176,7 +178,7 @@ pub fn prepare(
     let continues =
         if is_first { crate::io::store::in_place::find(&ws.project) } else { Vec::new() };
     let compose = |blank: Option<String>| {
-        let front = yaml::Writer::new(&id, Some(&title), creation_time(now, catalog))
+        let front = Writer::new(&id, Some(&title), creation_time(now, catalog))
             .raw("kind", Some(kind))
             .text("parent", parent.as_deref())
             .text("plan", request.plan.as_deref())
@@ -203,7 +205,7 @@ pub fn prepare(
     if request.body.is_none() && account.is_none() && !parse(&text).draft {
         text = compose(Some(document::blank_hash(&body)));
     }
-    for flaw in document::hazards::secrets(&text) {
+    for flaw in hazards::secrets(&text) {
         ws.warn(format!("{}:{}: {}", ws.shown_in_store(&path), flaw.line, flaw.message));
     }
     if let Some(missing @ [_, ..]) = (kind == Kind::Builder && request.body.is_some())

@@ -37,7 +37,7 @@ fn update(ws: &Workspace, change: impl FnOnce(&mut Vec<Failure>)) {
     let mut failures: Vec<Failure> = ws.project.state.read(FILE);
     let before = failures.len();
     change(&mut failures);
-    if !ws.context.dry_run && before + failures.len() > 0 {
+    if before + failures.len() > 0 {
         // With the log unwritable too, there is nowhere left to say so.
         drop(ws.project.state.write(FILE, &&failures[failures.len().saturating_sub(MOST_KEPT)..]));
     }

@@ -22,12 +22,13 @@ use crate::io::store::{
     journal::{Before, Overlay},
     project::Project,
 };
+use crate::model::id;
 use crate::model::{
     activity::Activity,
     error::{Doing, Error, Result},
 };
 use crate::text::{
-    encoding, hash,
+    encoding,
     paths::{self, slashed},
 };
 use jiff::Timestamp;
@@ -46,7 +47,6 @@ pub struct Context {
     pub clock: fn() -> Timestamp,
     /// Gives the random part of new ids.
     pub seed: fn() -> u64,
-    pub dry_run: bool,
     pub progress: crate::model::Progress,
     /// Where this program is, for hooks on this machine.
     pub program: Option<PathBuf>,
@@ -134,10 +134,7 @@ impl Workspace {
     pub fn new_id(&self) -> String {
         let mut noticed = self.noticed();
         noticed.ids_given += 1;
-        hash::document_id(hash::bits(&[
-            &(self.context.seed)().to_string(),
-            &noticed.ids_given.to_string(),
-        ]))
+        id::for_file(&[&(self.context.seed)().to_string(), &noticed.ids_given.to_string()])
     }
 
     pub fn warn(&self, warning: impl Into<String>) {
@@ -149,9 +146,7 @@ impl Workspace {
 
     /// Adds to the activity log, which is never worth failing for.
     pub fn log(&self, record: Activity) {
-        if !self.context.dry_run {
-            drop(crate::io::store::activity::append(&self.project.state, &[record]));
-        }
+        drop(crate::io::store::activity::append(&self.project.state, &[record]));
     }
 
     pub fn take_warnings(&self) -> Vec<String> {
@@ -200,12 +195,7 @@ impl Workspace {
 
     /// A file that the user named, which may be a pipe.
     pub fn open_typed(&self, path: &Path) -> Result<impl std::io::Read + 'static> {
-        let opened = if self.typed(path).is_dir() {
-            Err(std::io::ErrorKind::IsADirectory.into())
-        } else {
-            std::fs::File::open(self.typed(path))
-        };
-        opened.doing("read", path)
+        files::open(&self.typed(path)).doing("read", path)
     }
 
     fn lock_path(&self) -> PathBuf {

@@ -88,7 +88,7 @@ impl Counter {
 
     /// Keeps other branches of this clone from using the handoff numbers taken so far.
     pub fn remember(self, ws: &Workspace) {
-        if let Some((_, folder)) = ws.project.store_in_git().filter(|_| !ws.context.dry_run) {
+        if let Some((_, folder)) = ws.project.store_in_git() {
             let mut hints: BTreeMap<String, u32> = ws.project.clone_state.read(HINTS);
             hints.insert(folder, self.next - 1);
             // Only a hint: without it, `check --fix` renumbers after the merge.

@@ -20,7 +20,6 @@ use std::time::Duration;
 /// How long a reader waits for a writer before it reads through the journal instead.
 const READER_WAIT: Duration = Duration::from_secs(2);
 const MOST_FLAW_WARNINGS: usize = 20;
-const USUAL_MOST_BYTES: u64 = 32 * 1024;
 
 impl Workspace {
     /// Reads the store, without warning of flaws in single files.
@@ -30,22 +29,17 @@ impl Workspace {
             .origin
             .dir
             .as_ref()
-            .filter(|_| !self.project.real_store.is_dir() && !self.noticed().writing);
+            .filter(|_| !self.project.has_store() && !self.noticed().writing);
         if let Some(dir) = named {
             return Code::NotFound.fail(format!(
                 "{} is not a folder or a file; check --dir and HANDOFF_DIR",
                 dir.display()
             ));
         }
-        let holds_lock = self.noticed().writing && !self.context.dry_run;
-        let Context { program, dry_run, progress, .. } = &self.context;
-        let load = Load {
-            scope,
-            now: self.now(),
-            program: program.as_deref(),
-            may_cache: !dry_run,
-            progress: *progress,
-        };
+        let holds_lock = self.noticed().writing && !self.context.origin.dry_run;
+        let Context { program, progress, .. } = &self.context;
+        let load =
+            Load { scope, now: self.now(), program: program.as_deref(), progress: *progress };
         // The first writer ever makes the lock file, and may do so while this reads.
         loop {
             let had_lock_file = files::exists(&self.lock_path());
@@ -135,12 +129,7 @@ impl Workspace {
             .get(&path)
             .cloned()
             .map(|before| Overlay::from([(path.clone(), before)]));
-        match overlay {
-            // Asking again whether it is a regular file would slow a search by a tenth.
-            None if !refused => files::read_sized(&path, USUAL_MOST_BYTES),
-            overlay => load::bytes(&self.project, &overlay.unwrap_or_default(), &file.path),
-        }
-        .doing("read", &path)
+        load::bytes(&self.project, &overlay.unwrap_or_default(), &file.path).doing("read", &path)
     }
 
     /// Its text; for a session of a rolling file, with the other sessions' lines emptied.

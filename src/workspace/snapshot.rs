@@ -24,11 +24,7 @@ struct Snapshot {
 pub fn save(ws: &Workspace, latest: Option<&StoreFile>, lines: Vec<String>) -> Result<()> {
     let snapshot =
         Snapshot { time: ws.now(), after: latest.map(|latest| latest.doc.id.clone()), lines };
-    if ws.context.dry_run {
-        Ok(())
-    } else {
-        ws.project.state.write(FILE, &snapshot).doing("write", &ws.project.state.path(FILE))
-    }
+    ws.project.state.write(FILE, &snapshot).doing("write", &ws.project.state.path(FILE))
 }
 
 /// Empty unless the snapshot is newer than `latest`.

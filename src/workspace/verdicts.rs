@@ -90,7 +90,7 @@ pub fn stays<'a>(
             Some("a task that waits for its results")
         } else {
             // A relative link would break, and a pipe is nobody's handoff.
-            (files::is_link(&path) || (files::exists(&path) && !path.is_file()))
+            (files::is_link(&path) || (files::exists(&path) && !files::is_regular(&path)))
                 .then_some("a link or a special file")
         }
     }

@@ -35,7 +35,7 @@ impl Workspace {
             return Code::Invalid
                 .fail("--dir names one file, which can only be read; name a folder to write to");
         }
-        let lock = if self.context.dry_run {
+        let lock = if self.context.origin.dry_run {
             None
         } else {
             Some(Lock::exclusive(&self.lock_path(), wait, self.context.progress)?)
@@ -69,7 +69,7 @@ impl Writer<'_> {
 
     /// For a place that the user named, which may lie outside the project.
     pub fn apply_anywhere(&self, set: ChangeSet) -> Result<Applied> {
-        let (workspace, dry_run) = (self.workspace, self.workspace.context.dry_run);
+        let (workspace, dry_run) = (self.workspace, self.workspace.context.origin.dry_run);
         let project = &workspace.project;
         // A dry run sees the store as a rollback would leave it, which the disk does not show.
         if workspace.noticed().overlay.is_empty() {

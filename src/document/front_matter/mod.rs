@@ -3,6 +3,7 @@
 pub mod meta;
 pub mod yaml;
 
+use crate::model::front_writer::quote;
 use crate::text::{self, lines_at};
 use serde_json::Value;
 use std::ops::Range;
@@ -51,7 +52,7 @@ pub fn body(text: &str) -> &str {
 
 /// Sets `id` in the front-matter, or makes one for it. Every other byte stays.
 pub fn with_id(text: &str, id: &str) -> String {
-    let (newline, id) = (text::newline_of(text), yaml::quote(id));
+    let (newline, id) = (text::newline_of(text), quote(id));
     match fence(text) {
         Some(Fence { yaml, .. }) => {
             let stated = lines_at(&text[yaml.clone()]).find(|(_, line)| line.starts_with("id:"));

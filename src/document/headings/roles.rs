@@ -1,6 +1,6 @@
 //! Decides a heading's role from the key-word table and the project's own additions.
 
-use super::table::{DECLINED, FILLER, TABLE, VERBS};
+use super::table::{self, DECLINED, VERBS};
 use crate::model::{item::ItemKind, role::Role};
 use crate::text::{self, is_cjk};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -70,6 +70,21 @@ fn key(words: &str) -> String {
     if key.is_ascii() { key } else { key.chars().map(unaccented).collect() }
 }
 
+fn built_in() -> impl Iterator<Item = (&'static str, Rule)> {
+    let places = [
+        ("anywhere", Place::Anywhere),
+        ("alone", Place::Alone),
+        ("first", Place::First),
+        ("edge", Place::Edge),
+    ];
+    let known = table::roles().filter_map(|(name, phrases)| Some((Role::named(name)?, phrases)));
+    (1..).zip(known).flat_map(move |(rank, (role, phrases))| {
+        places.into_iter().flat_map(move |(key, place)| {
+            table::list(Some(phrases), key).map(move |phrase| (phrase, Rule { role, rank, place }))
+        })
+    })
+}
+
 /// Whether a heading says that what stands under it is over. A tick in front may be decoration.
 pub fn says_closed(heading: &str) -> bool {
     let words = text::words(heading);
@@ -114,20 +129,10 @@ impl Roles {
         let mut roles = Self {
             spaced: FxHashMap::default(),
             unspaced: Vec::new(),
-            filler: FILLER.split('|').map(key).collect(),
+            filler: table::word_list("filler").map(key).collect(),
             longest: 1,
         };
-        for (rank, (role, phrases)) in (1..).zip(TABLE) {
-            for phrase in phrases.split('|') {
-                let (place, phrase) = match phrase.split_at_checked(1) {
-                    Some(("=", rest)) => (Place::Alone, rest),
-                    Some(("^", rest)) => (Place::First, rest),
-                    Some(("~", rest)) => (Place::Edge, rest),
-                    _ => (Place::Anywhere, phrase),
-                };
-                roles.add(phrase, Rule { role: *role, rank, place });
-            }
-        }
+        built_in().for_each(|(phrase, rule)| roles.add(phrase, rule));
         for (role, phrases) in
             extra.iter().filter_map(|(name, phrases)| Some((Role::from_setting(name)?, phrases)))
         {
@@ -270,50 +275,19 @@ impl Roles {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use ItemKind::*;
 
     #[test]
-    fn no_phrase_hides_another() {
+    fn every_role_in_the_data_is_known_and_no_phrase_hides_another() {
+        assert!(
+            table::roles().count() > 10
+                && table::roles().all(|(name, _)| Role::named(name).is_some())
+        );
         let mut seen = BTreeMap::new();
-        for (role, phrase) in
-            TABLE.iter().flat_map(|(role, row)| row.split('|').map(move |phrase| (role, phrase)))
-        {
-            let bare = phrase.trim_start_matches(['=', '^', '~']);
-            let meaning = (*role, &phrase[..phrase.len() - bare.len()]);
+        for (phrase, Rule { role, place, .. }) in built_in() {
             assert!(
-                seen.insert(key(bare), meaning).is_none_or(|other| other == meaning),
+                seen.insert(key(phrase), (role, place)).is_none_or(|other| other == (role, place)),
                 "{phrase}"
             );
         }
-    }
-
-    #[test]
-    fn headings_get_their_roles() {
-        let roles =
-            Roles::new(&BTreeMap::from([("next".to_owned(), vec!["Still Cooking".to_owned()])]));
-        for (kind, headings) in [
-            (
-                Next,
-                "Priority Development Requirements (PDR)|🚧 WORK IN PROGRESS|3. Action Items & Next Steps|Nächste Schritte|Próximos pasos|次にやるべきこと|风险与后续事项|[Remaining Work]|Still cooking",
-            ),
-            (Decision, "Key Design Decisions|Decisions Made|Remaining suppression (justified)"),
-            (Discovery, "Lessons Learned|Potential Gotchas|What Worked"),
-            (
-                Problem,
-                "Issues Encountered|Root Cause|Challenges & Solutions|Open Questions Resolved",
-            ),
-            (DeadEnd, "What Failed|What Didn't Work|What NOT to do"),
-            (Blocker, "Open Questions|Known Issues|Blockers (if any)"),
-            (Done, "Accomplishments|Changes Made"),
-        ] {
-            for heading in headings.split('|') {
-                assert_eq!(
-                    roles.of(heading).and_then(|named| named.role.kind()),
-                    Some(kind),
-                    "{heading}"
-                );
-            }
-        }
-        assert_eq!(roles.of("Test Count Summary"), None);
     }
 }

@@ -1,10 +1,9 @@
 //! Reads the marks on a line: checkbox, strike, priority, `PIN`, progress and `(^id)`.
 
 use crate::document::markdown::blocks::{Line, TARGET, shown};
+use crate::model::id::{self, before_finished, progress, says_finished};
 use crate::model::item::{Priority, Tick};
 use crate::text::{self, is_one_of};
-
-const FINISHED: &str = "done|complete|completed|finished|fixed|resolved|erledigt|behoben|abgeschlossen|hecho|concluído|已完成|已修复|已解决|已修|完成|完了";
 
 /// A line with its marks taken off.
 #[derive(Clone, Debug, Default)]
@@ -51,13 +50,6 @@ pub fn priority(label: &str) -> Option<Priority> {
     .find_map(|(priority, names)| is_one_of(level, names).then_some(priority))
 }
 
-/// Whether a status, as in a table's cell, says finished.
-pub fn says_finished(status: &str) -> bool {
-    status.starts_with(['✅', '✔', '✓', '☑'])
-        || status == "100%"
-        || text::opens_with(&text::words(status), FINISHED)
-}
-
 /// Takes a box or a tick off the front: the rest, and whether it was ticked.
 pub fn checkbox(text: &str) -> Option<(&str, bool)> {
     let ticked =
@@ -92,34 +84,6 @@ fn take_refs(text: &str) -> (String, Vec<String>) {
         }
     }
     (out, refs)
-}
-
-/// A share of progress at the end, as in `Task: 40%`: the text before it, and the share.
-fn progress(text: &str) -> Option<(&str, u32)> {
-    let (before, after) = text.rsplit_once('%')?;
-    let task = before.trim_end_matches(|c: char| c.is_ascii_digit());
-    let share = before[task.len()..].parse().ok().filter(|share| *share <= 100)?;
-    let after = after.trim_start();
-    let ends = after.is_empty()
-        || after.starts_with(['(', '.', '-', '—', '–', ')'])
-        || says_finished(after);
-    let task = task.trim_end_matches([' ', '~']).strip_suffix([':', '：', '-', '—', '–', '('])?;
-    ends.then_some((task.trim_end(), share))
-}
-
-/// The text before a closing remark such as `(done)`, `— FIXED` or `✅`.
-fn before_finished(text: &str) -> Option<&str> {
-    let text = text.trim_end_matches(['.', '。', '\u{FE0F}']);
-    if let Some(before) = text.strip_suffix(['✅', '✔', '✓']) {
-        return Some(before.trim_end());
-    }
-    let gaps = [" (", "（", " [", " — ", " – ", " - ", ": ", "：", " ✅ "];
-    let mut near_the_end = (text.len().saturating_sub(23)..text.len()).rev();
-    let (at, word) = near_the_end.find_map(|at| {
-        let rest = text.get(at..).filter(|rest| !rest.starts_with(char::is_alphanumeric))?;
-        Some((at, gaps.iter().find_map(|gap| rest.strip_prefix(gap))?))
-    })?;
-    is_one_of(&text::words(word), FINISHED).then(|| &text[..at])
 }
 
 impl Marked {
@@ -199,18 +163,7 @@ impl Marked {
         shown(&self.text)
     }
 
-    /// The words that identify it: lower case, without link targets, code ticks, asterisks, a
-    /// closing remark or a share of progress. Item ids hash this, so it must never change.
     pub fn normalised(&self) -> String {
-        let text = before_finished(&self.text).unwrap_or(&self.text);
-        let text = progress(text).map_or(text, |(task, _)| task);
-        let mut parts = text.split(TARGET.0);
-        let before_links = parts.next();
-        let after_links = parts.filter_map(|part| Some(part.split_once(TARGET.1)?.1));
-        let kept = before_links.into_iter().chain(after_links);
-        let bare = kept.flat_map(|part| part.split('`')).flat_map(|part| part.split('*'));
-        let lower = bare.collect::<String>().to_lowercase();
-        let words = text::clean::one_line(&lower);
-        words.trim_end_matches(['.', '。', ':', '：', ';', '；', ' ']).to_owned()
+        id::identifying_words(&self.text, TARGET)
     }
 }

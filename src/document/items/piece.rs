@@ -6,6 +6,7 @@ use super::{
     wording::{self, Field},
 };
 use crate::document::markdown::blocks::{Block, Line, joined};
+use crate::model::id::says_finished;
 use crate::model::item::Tick;
 use crate::text::{self, clip};
 
@@ -79,7 +80,7 @@ impl Piece {
         {
             let column = text::words(&name.text);
             let is_status = text::is_one_of(&column, "status|state|done|状态|状態");
-            finished |= is_status && marks::says_finished(&cell.text);
+            finished |= is_status && says_finished(&cell.text);
             unfinished |= is_status && wording::says_unfinished(&cell.text);
             if let Some(level) = marks::priority(&cell.text)
                 .filter(|_| lead.text.is_empty() || column.starts_with("prio"))
@@ -154,8 +155,7 @@ impl Piece {
         let text = part.text();
         if part.refs.is_empty() && !wording::is_placeholder(&text) {
             if let Some(("Status", status)) = marks::label(&text) {
-                self.head.tick =
-                    self.head.tick.or(marks::says_finished(status).then_some(Tick::Checked));
+                self.head.tick = self.head.tick.or(says_finished(status).then_some(Tick::Checked));
             }
             self.parts.push(if part.tick.is_some() { format!("{text} (done)") } else { text });
         }

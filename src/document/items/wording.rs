@@ -1,7 +1,7 @@
 //! What a line's words say about it: that it is empty talk, or a field of a larger item.
 
 use super::marks::label;
-use crate::text::{self, is_one_of, mentions, opens_with, phrases::Phrases};
+use crate::text::{self, is_one_of, mentions, opens_with};
 
 /// Whether `text` is a template's blank, such as `[Description]` or `Owner: {{ name }}`.
 pub fn is_placeholder(text: &str) -> bool {
@@ -19,47 +19,32 @@ pub fn is_placeholder(text: &str) -> bool {
 }
 
 /// Clauses that say nothing.
-static BARE: Phrases = Phrases::new(
-    "none|n a|na|nil|nothing|not applicable|keine|keiner|nichts|ninguno|ninguna|nenhum|nenhuma|aucun|aucune|нет|无|暂无|没有|无 blocker|なし|特になし|없음",
-);
+const BARE: &str = "none|n a|na|nil|nothing|not applicable|keine|keiner|nichts|ninguno|ninguna|nenhum|nenhuma|aucun|aucune|нет|无|暂无|没有|无 blocker|なし|特になし|없음";
 /// Openings that say nothing, however their clause goes on.
-static HEDGED: Phrases = Phrases::new(
-    "nothing started|nothing else|nothing left|nothing is in flight|nothing yet|nothing new|nothing to|nothing blocking|nothing pending|nothing outstanding|\
-    nothing is blocking|nothing notable|nothing failed|plan executed|plan was executed|无阻塞|暂无阻塞|无已知|无新增风险|无额外|当前没有新的|没有新的|当前工作区干净",
-);
-static DENIALS: Phrases =
-    Phrases::new("no|there are no|there is no|there were no|currently no|keine|sin|sem");
+const HEDGED: &str = "nothing started|nothing else|nothing left|nothing is in flight|nothing yet|nothing new|nothing to|nothing blocking|nothing pending|nothing outstanding|\
+    nothing is blocking|nothing notable|nothing failed|plan executed|plan was executed|无阻塞|暂无阻塞|无已知|无新增风险|无额外|当前没有新的|没有新的|当前工作区干净";
+const DENIALS: &str = "no|there are no|there is no|there were no|currently no|keine|sin|sem";
 /// A phase summary's tally of its deviations.
-static TALLIES: Phrases = Phrases::new("total deviations|impact on plan");
-static BLANKS: Phrases = Phrases::new("no|tbd|tba|todo|commit|commit pending");
+const TALLIES: &str = "total deviations|impact on plan";
+const BLANKS: &str = "no|tbd|tba|todo|commit|commit pending";
 
 /// Whether `text` only says that there is nothing to say.
 pub fn says_nothing(text: &str) -> bool {
     if is_placeholder(text) {
         return true;
     }
-    // Every line is asked, and most are ruled out by their first word.
-    let word = text
-        .split(|c: char| !c.is_alphanumeric())
-        .find(|word| !word.is_empty())
-        .unwrap_or_default()
-        .to_ascii_lowercase();
-    let lists = [&BARE, &HEDGED, &DENIALS, &TALLIES, &BLANKS];
-    if word.is_ascii() && !lists.iter().any(|list| list.may_open(&word)) {
-        return false;
-    }
     let (first, rest) = first_clause(text);
     let opening = text::words(first);
     let troubles = "blocker|blockers|blocking|issue|issues|concern|concerns|deviation|deviations|problem|problems|questions|dead ends|decisions|next steps|\
         pending work|remaining work|further work|work required|work needed|further action|action items|action required|action needed|follow up|follow ups|open items|deferred|actively queued|\
         probleme|fragen|schulden|debt|abweichungen|bloqueos|bloqueios";
-    let denies = DENIALS.open(&opening)
+    let denies = opens_with(&opening, DENIALS)
         && mentions(&opening, troubles)
         && first.split_whitespace().count() <= 14;
-    if TALLIES.open(&opening) {
+    if opens_with(&opening, TALLIES) {
         return true;
     }
-    if BLANKS.include(&opening) {
+    if is_one_of(&opening, BLANKS) {
         return is_one_of(&text::words(rest), "|pending");
     }
     let goes_on = || {
@@ -74,7 +59,7 @@ pub fn says_nothing(text: &str) -> bool {
             )
     };
     let none = opens_with(&opening, "none") && !opens_with(&opening, "none of");
-    (none || BARE.include(&opening) || HEDGED.open(&opening) || denies)
+    (none || is_one_of(&opening, BARE) || opens_with(&opening, HEDGED) || denies)
         && !mentions(
             &text::words(text).replace("but no ", ""),
             "but|however|except|though|although|aber|但",

@@ -1,6 +1,7 @@
 //! Looks at raw lines for what a Markdown parser cannot be asked about: conflict markers, fences
 //! that were never closed, and nesting deep enough to stall it.
 
+use crate::model::document::{Flaw, FlawKind};
 use crate::text::lines_at;
 use std::ops::Range;
 
@@ -106,6 +107,17 @@ impl Prescan {
         }
         scan.breaks.extend(open.and_then(|open| open.first_heading));
         scan
+    }
+
+    /// The flaw of `text`, which was scanned, if it has conflict markers.
+    pub fn conflict(&self, text: &str) -> Option<Flaw> {
+        let message =
+            "conflict markers; keep what is right from both sides and remove them".to_owned();
+        Some(Flaw {
+            kind: FlawKind::Conflict,
+            line: crate::text::line_at(text, self.conflicts.first()?.start),
+            message,
+        })
     }
 
     /// Makes the offsets count from `start`, for parsing the text from there.

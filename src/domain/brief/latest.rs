@@ -1,7 +1,7 @@
 //! The leading handoff, whole or as much of it as fits.
 
 use super::quote::Quote;
-use crate::document::passages::Form;
+use crate::domain::source::passages::Form;
 use crate::model::{
     item::{ItemId, ItemKind},
     role::Role,

@@ -1,10 +1,8 @@
 //! A handoff's passages in its own words, with ids on its open items and without what is closed.
 
-use crate::document::{
-    Roles, is_placeholder,
-    passages::{self, Form, Passage},
-};
+use crate::document::{Roles, is_placeholder};
 use crate::domain::ledger::{Entry, Ledger};
+use crate::domain::source::passages::{self, Form, Passage};
 use crate::model::{
     catalog::StoreFile,
     item::{ItemId, ItemKind, State},

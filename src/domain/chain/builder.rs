@@ -1,6 +1,7 @@
 //! What a builder handoff has to hold.
 
-use crate::document::{answers, outline};
+use crate::domain::source::outline;
+use crate::text::answers;
 
 /// Each section, and the key words that a heading for it may have.
 const SECTIONS: [(&str, &str); 8] = [

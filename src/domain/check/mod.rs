@@ -1,5 +1,6 @@
 //! Finds what is wrong with a store, and works out what is safe to mend.
 
+pub mod hazards;
 pub mod identity;
 
 use super::ledger::Ledger;

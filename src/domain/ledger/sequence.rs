@@ -15,7 +15,8 @@ pub fn arrange(catalog: &mut Catalog, in_place: Vec<StoreFile>) {
     mark_copies(&mut catalog.handoffs);
     find_restarts(&mut catalog.handoffs);
     let order = total_order(&catalog.handoffs);
-    rearrange(&mut catalog.handoffs, order);
+    let mut unplaced: Vec<_> = catalog.handoffs.drain(..).map(Some).collect();
+    catalog.handoffs.extend(order.into_iter().filter_map(|at| unplaced[at].take()));
     if !in_place.is_empty() {
         catalog.handoffs = merged(std::mem::take(&mut catalog.handoffs), in_place);
     }
@@ -61,31 +62,11 @@ fn set_ages(handoffs: &mut [StoreFile]) {
     (0..).zip(by_time.into_iter().rev()).for_each(|(age, (_, at))| handoffs[at].age = age);
 }
 
-/// Puts the handoff at `order[n]` in place `n`. Handoffs are large, so a sort moves them too often.
-fn rearrange(handoffs: &mut [StoreFile], mut order: Vec<usize>) {
-    for start in 0..order.len() {
-        let mut at = start;
-        while order[at] != start {
-            let from = std::mem::replace(&mut order[at], at);
-            handoffs.swap(at, from);
-            at = from;
-        }
-        order[at] = at;
-    }
-}
-
 /// Files with one id and one slug are one handoff. Without a stated id that takes the same
 /// content too, since `1-setup.md` may open any number of milestones.
 fn mark_copies(handoffs: &mut [StoreFile]) {
     // The copy that stays: an archived one before an active one, then the lowest path.
-    let mut keys: Vec<_> = handoffs
-        .iter()
-        .enumerate()
-        .map(|(at, handoff)| (handoff.is_active(), handoff.path.as_str(), at))
-        .collect();
-    keys.par_sort_unstable();
-    let order = keys.into_iter().map(|(.., at)| at).collect();
-    rearrange(handoffs, order);
+    handoffs.sort_by_cached_key(|handoff| (handoff.is_active(), handoff.path.clone()));
     let mut first = FxHashMap::with_capacity_and_hasher(handoffs.len(), FxBuildHasher);
     let mut copies = Vec::new();
     for (at, handoff) in handoffs.iter().enumerate() {

@@ -1,8 +1,8 @@
 //! Builds the text of a milestone's summary and lessons from its sources' items.
 
 use crate::config::template::{Template, Templates};
-use crate::document::markdown::links;
 use crate::domain::ledger::{Entry, Ledger, record};
+use crate::domain::source::links;
 use crate::model::catalog::StoreFile;
 use crate::model::document::Action;
 use crate::model::error::Result;

@@ -1,10 +1,8 @@
 //! The front-matter of a milestone's summary: all that an undo needs, in any clone.
 
 use super::relink::LinkEdit;
-use crate::document::front_matter::{
-    self,
-    yaml::{self, Writer, quote},
-};
+use crate::document::front_matter::{self, yaml};
+use crate::model::front_writer::{Writer, quote};
 use crate::text::{encoding, hash};
 use jiff::Timestamp;
 use serde::Deserialize;
@@ -54,7 +52,7 @@ pub fn files(
     bodies: [String; 2],
 ) -> [String; 2] {
     let [summary, lessons] = bodies;
-    let lessons_id = hash::document_id(hash::bits(&[heading.id, "lessons"]));
+    let lessons_id = crate::model::id::for_file(&[heading.id, "lessons"]);
     let lessons = Writer::new(&lessons_id, None, heading.created)
         .text("milestone", Some(heading.id))
         .finish()

@@ -1,6 +1,6 @@
 //! Keeps relative links resolving when files move.
 
-use crate::document::markdown::links;
+use crate::domain::source::links;
 use crate::model::catalog::StoreFile;
 use crate::text::{encoding, paths};
 use serde::Deserialize;

@@ -1,7 +1,8 @@
 //! One step in a plan's history, as a small file that is written once.
 
 use super::Move;
-use crate::document::front_matter::{self, Fields, yaml::Writer};
+use crate::document::front_matter::{self, Fields};
+use crate::model::front_writer::Writer;
 use crate::text::{clean, dates, secrets};
 use jiff::Timestamp;
 

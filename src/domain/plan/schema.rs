@@ -1,9 +1,7 @@
 //! What a plan must hold to be accepted.
 
-use crate::document::{
-    front_matter::{self, Fields},
-    outline::{self, Chapter},
-};
+use crate::document::front_matter::{self, Fields};
+use crate::domain::source::outline::{self, Chapter};
 use crate::text::{self, clean, secrets};
 
 /// The section called `name`: exactly so, or else as part of a heading such as `Implementation Steps`.

@@ -1,8 +1,8 @@
 //! A plan as people read it.
 
 use super::{Plan, PlanState, schema};
-use crate::document::outline;
 use crate::domain::chain::Tasks;
+use crate::domain::source::outline;
 use crate::text::{clean, hash, secrets};
 use serde::Serialize;
 

@@ -1,6 +1,6 @@
 //! What the views are made from, besides the store.
 
-use crate::document::outline::Entry;
+use crate::domain::source::outline::Entry;
 use crate::model::{
     activity::{self, Activity},
     item::named_enum,

@@ -4,7 +4,7 @@ use super::{
     ViewInput,
     sources::{Envelope, Planning},
 };
-use crate::document::outline;
+use crate::domain::source::outline;
 use crate::domain::{
     brief::{self, items, layout::Part},
     chain::Tasks,

@@ -5,7 +5,6 @@ use crate::workspace::{Context, Origin, Workspace, read_text};
 use std::hash::{BuildHasher, RandomState};
 use std::io::{BufRead, BufReader, IsTerminal, Read};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
 
 pub fn variable(name: &str) -> Option<PathBuf> {
     std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from)
@@ -28,6 +27,7 @@ pub fn context(dir: Option<PathBuf>, dry_run: bool) -> Result<Context> {
         cwd,
         dir: dir.or(variable("HANDOFF_DIR")),
         home,
+        dry_run,
         state_home: state_home.unwrap_or_else(std::env::temp_dir),
     };
     Ok(Context {
@@ -39,7 +39,6 @@ pub fn context(dir: Option<PathBuf>, dry_run: bool) -> Result<Context> {
                 |time| time.as_millisecond() as u64,
             )
         },
-        dry_run,
         progress: super::progress::show,
         program: std::env::current_exe().ok(),
         search_path: std::env::split_paths(&variable("PATH").unwrap_or_default()).collect(),
@@ -91,16 +90,6 @@ impl Editor {
     }
 
     pub fn open(&self, file: &str) -> Result<()> {
-        // The variable may hold arguments and quotes, as it may for git.
-        let (shell, args) = if cfg!(windows) {
-            ("cmd", vec!["/C".to_owned(), self.0.clone()])
-        } else {
-            ("sh", vec!["-c".to_owned(), format!("{} \"$1\"", self.0), "sh".to_owned()])
-        };
-        let stdin = if std::io::stdin().is_terminal() { Stdio::inherit() } else { Stdio::null() };
-        match Command::new(shell).args(args).arg(file).stdin(stdin).status() {
-            Ok(status) if status.success() => Ok(()),
-            _ => Code::Io.fail(format!("the editor `{}` failed; the handoff is at {file}", self.0)),
-        }
+        crate::io::editor::open(&self.0, file, std::io::stdin().is_terminal())
     }
 }

@@ -34,7 +34,7 @@ impl Payload {
     pub fn folder(&self) -> Option<PathBuf> {
         self.text(&["/cwd", "/workspaceRoots/0", "/workspace_roots/0"])
             .map(PathBuf::from)
-            .filter(|folder| folder.is_absolute() && folder.is_dir())
+            .filter(|folder| folder.is_absolute() && crate::io::store::files::is_folder(folder))
     }
 
     fn input(&self, fields: &Value) -> HookInput {

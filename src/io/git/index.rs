@@ -101,8 +101,9 @@ impl Repo {
         // An editor's background `git status` holds the index for a moment now and then.
         let mut tries = 0;
         loop {
+            let was_locked = self.git_dir.join("index.lock").exists();
             match self.feed(&["update-index", "-z", "--index-info"], &input) {
-                Err(cause) if cause.contains("index.lock") && tries < 20 => {
+                Err(_) if tries < 20 && (tries == 0 || was_locked) => {
                     std::thread::sleep(Duration::from_millis(50))
                 }
                 result => return result.map(drop).map_err(fail),

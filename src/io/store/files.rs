@@ -60,6 +60,19 @@ pub fn exists(path: &Path) -> bool {
     path.symlink_metadata().is_ok()
 }
 
+pub fn is_folder(path: &Path) -> bool {
+    path.is_dir()
+}
+
+pub fn is_regular(path: &Path) -> bool {
+    path.is_file()
+}
+
+/// Opens a file that a user named, which may be a pipe.
+pub fn open(path: &Path) -> io::Result<std::fs::File> {
+    if path.is_dir() { Err(io::ErrorKind::IsADirectory.into()) } else { std::fs::File::open(path) }
+}
+
 pub fn is_link(path: &Path) -> bool {
     path.is_symlink()
 }

@@ -70,7 +70,7 @@ impl Journal {
         });
         let bytes = postcard::to_extend(&portable, MAGIC.to_vec())
             .map_err(|error| Code::Io.error(format!("cannot write the journal: {error}")))?;
-        std::fs::create_dir_all(&project.state.0).doing("create", &project.state.0)?;
+        std::fs::create_dir_all(&project.state.folder).doing("create", &project.state.folder)?;
         steps::write(&draft, &bytes, steps::Mode::Plain)
             .and_then(|()| steps::replace(&draft, &path))
             .doing("write the journal", &path)

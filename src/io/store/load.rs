@@ -27,8 +27,6 @@ use std::sync::{
 /// Times in names carry no zone, so a day ahead can still be today.
 const MOST_AHEAD: SignedDuration = SignedDuration::from_hours(24);
 
-const MANY_FILES: usize = 3000;
-
 /// The bytes of a file in the store, as they were before any unfinished change.
 pub fn bytes(project: &Project, overlay: &Overlay, path: &str) -> std::io::Result<Vec<u8>> {
     let path = project.path(path);
@@ -155,7 +153,6 @@ pub struct Load<'a> {
     pub now: Timestamp,
     /// This program's file, whose build decides whether cached documents still hold.
     pub program: Option<&'a Path>,
-    pub may_cache: bool,
     pub progress: Progress,
 }
 
@@ -179,16 +176,13 @@ pub fn catalog(project: &Project, overlay: &Overlay, load: &Load) -> (Catalog, V
     } else {
         Vec::new()
     });
-    if listing.files.len() > MANY_FILES {
-        super::memory::allow_huge_pages(true);
-    }
     let build = load.program.and_then(Stamp::at).map(|program| (program.size, program.modified));
     let cache = Cache {
         state: &project.state,
         name: if load.scope == Scope::All { "all" } else { "active" },
         key: FxBuildHasher.hash_one((env!("CARGO_PKG_VERSION"), build, &project.settings.headings)),
         now: load.now,
-        writable: load.may_cache && overlay.is_empty() && build.is_some(),
+        writable: overlay.is_empty() && build.is_some(),
     };
     let (roles, total, done) = (
         LazyLock::new(|| Roles::new(&project.settings.headings)),

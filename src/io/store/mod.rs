@@ -7,7 +7,6 @@ pub mod in_place;
 pub mod journal;
 pub mod load;
 pub mod lock;
-pub mod memory;
 pub mod project;
 pub mod scan;
 pub mod state;

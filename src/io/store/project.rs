@@ -23,6 +23,7 @@ pub struct Origin {
     pub home: Option<PathBuf>,
     /// The user's state folder, for stores outside git.
     pub state_home: PathBuf,
+    pub dry_run: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -150,6 +151,10 @@ impl Project {
         })
     }
 
+    pub fn has_store(&self) -> bool {
+        self.real_store.is_dir()
+    }
+
     /// A path in the store, for use on disk.
     pub fn path(&self, in_store: &str) -> PathBuf {
         // What is read in place may lie beside a store that does not exist yet.
@@ -222,17 +227,16 @@ fn folders_to_search<'a>(start: &'a Path, repo: Option<&Repo>, origin: &Origin) 
 
 fn state_folders(repo: Option<&Repo>, real_store: &Path, origin: &Origin) -> (StateDir, StateDir) {
     let key = |path: &str| format!("{:016x}", hash::bits(&[path]));
+    let state = |folder| StateDir { folder, dry_run: origin.dry_run };
     // Keyed by the path within the repository, so that the repository can be moved.
     match repo.and_then(|repo| Some((repo, repo.relative(real_store)?))) {
         Some((repo, folder)) => (
-            StateDir(repo.common_dir.join("handoff")),
-            StateDir(repo.git_dir.join("handoff").join(key(&folder))),
+            state(repo.common_dir.join("handoff")),
+            state(repo.git_dir.join("handoff").join(key(&folder))),
         ),
         None => {
-            let folder = StateDir(
-                origin.state_home.join("handoff").join(key(&real_store.to_string_lossy())),
-            );
-            (folder.clone(), folder)
+            let folder = origin.state_home.join("handoff").join(key(&real_store.to_string_lossy()));
+            (state(folder.clone()), state(folder))
         }
     }
 }

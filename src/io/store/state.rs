@@ -1,17 +1,23 @@
-//! Small files of local state. Losing one costs a reminder or some time, never a handoff.
+//! Local state: caches, logs and what each session was told. Deleting it changes no item or brief.
 
+use super::lock::Lock;
 use serde::{Serialize, de::DeserializeOwned};
+use std::time::Duration;
 use std::{
     io::{self, Write},
     path::PathBuf,
 };
 
+/// Every write to local state goes through here, so that a dry run makes none.
 #[derive(Clone, Debug)]
-pub struct StateDir(pub PathBuf);
+pub struct StateDir {
+    pub folder: PathBuf,
+    pub dry_run: bool,
+}
 
 impl StateDir {
     pub fn path(&self, name: &str) -> PathBuf {
-        self.0.join(name)
+        self.folder.join(name)
     }
 
     /// The default if the file is missing or damaged.
@@ -28,12 +34,42 @@ impl StateDir {
 
     /// Readers see the old file or the new one, never a part.
     pub fn write_bytes(&self, name: &str, bytes: &[u8]) -> io::Result<()> {
+        if self.dry_run {
+            return Ok(());
+        }
         let path = self.path(name);
-        let folder = path.parent().unwrap_or(&self.0);
+        let folder = path.parent().unwrap_or(&self.folder);
         std::fs::create_dir_all(folder)?;
         let mut file = tempfile::NamedTempFile::new_in(folder)?;
         file.write_all(bytes)?;
         file.persist(&path).map(drop).map_err(|error| error.error)
+    }
+
+    /// Adds lines to a log. One that has grown past `most_bytes` first becomes `older`.
+    pub fn append(
+        &self,
+        name: &str,
+        older: &str,
+        most_bytes: u64,
+        lines: &[String],
+    ) -> io::Result<()> {
+        if self.dry_run {
+            return Ok(());
+        }
+        let lock = self.path(name).with_extension("lock");
+        let _lock =
+            Lock::exclusive(&lock, Duration::from_secs(1), |_| {}).map_err(io::Error::other)?;
+        for line in lines {
+            if self.path(name).metadata().is_ok_and(|file| file.len() > most_bytes) {
+                std::fs::rename(self.path(name), self.path(older))?;
+            }
+            std::fs::File::options()
+                .create(true)
+                .append(true)
+                .open(self.path(name))?
+                .write_all(format!("{line}\n").as_bytes())?;
+        }
+        Ok(())
     }
 
     /// Removes all but the `most` newest files of a folder.
@@ -45,6 +81,10 @@ impl StateDir {
         paths.sort_by_cached_key(|path| {
             std::cmp::Reverse(path.metadata().and_then(|file| file.modified()).ok())
         });
-        paths.iter().skip(most).for_each(|path| drop(std::fs::remove_file(path)));
+        paths
+            .iter()
+            .skip(most)
+            .filter(|_| !self.dry_run)
+            .for_each(|path| drop(std::fs::remove_file(path)));
     }
 }

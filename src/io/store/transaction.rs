@@ -172,7 +172,7 @@ pub fn apply(set: ChangeSet, project: &Project) -> Result<()> {
     let (prepared, committed) = (Phase::Prepared.path(project), Phase::Committed.path(project));
     let mut taken = 0;
     let mut run = || -> Result<()> {
-        steps::sync_folder(&project.state.0).doing("sync", &project.state.0)?;
+        steps::sync_folder(&project.state.folder).doing("sync", &project.state.folder)?;
         journal
             .folders
             .iter()

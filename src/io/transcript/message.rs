@@ -3,7 +3,7 @@
 use super::Sink;
 use crate::model::event::{Event, Todo, ToolEffect};
 use crate::text::is_one_of;
-use regex::Regex;
+use regex_lite::Regex;
 use rust_decimal::Decimal;
 use serde_json::Value;
 use std::sync::LazyLock;
@@ -60,7 +60,7 @@ pub fn tagged<'a>(text: &'a str, tag: &str) -> Option<&'a str> {
 /// Whether output that carries no flag reports a failure in its opening.
 pub fn reads_as_failure(output: &str) -> bool {
     static FAILED: LazyLock<Option<Regex>> = LazyLock::new(|| {
-        Regex::new(r#"(?i-u)(exit code|exited with code|"exit_code")[: ]+-?[1-9]|"success": ?false|tool execution failed|error executing|verification failed"#).ok()
+        Regex::new(r#"(?i)(exit code|exited with code|"exit_code")[: ]+-?[1-9]|"success": ?false|tool execution failed|error executing|verification failed"#).ok()
     });
     FAILED.as_ref().is_some_and(|failed| {
         failed.is_match(&output[..output.floor_char_boundary(400)])

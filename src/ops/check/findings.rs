@@ -1,10 +1,11 @@
 //! Everything that is wrong with a store.
 
 use super::hooks as check_hooks;
-use crate::document::{hazards, markdown::links};
 use crate::domain::chain::{self, Tasks, builder};
+use crate::domain::check::hazards;
 use crate::domain::check::{self, Finding, identity::Clashes};
 use crate::domain::plan::VIEW_FILE;
+use crate::domain::source::links;
 use crate::io::store::files;
 use crate::model::catalog::{Catalog, StoreFile};
 use crate::model::document::Kind;

@@ -1,7 +1,7 @@
 //! Reads the sources of a view. Each is named with how it fared.
 
-use crate::document::outline;
 use crate::domain::agents::block::MARKDOWN;
+use crate::domain::source::outline;
 use crate::domain::views::{
     sources::{Envelope, Gathered, Planning, Source},
     state::Outdated,
@@ -84,7 +84,7 @@ pub fn all(
         .map(|file| file.path.as_str())
         .collect();
     let store = match flawed[..] {
-        _ if !ws.project.real_store.is_dir() => Source::absent("store", "no folder of handoffs"),
+        _ if !ws.project.has_store() => Source::absent("store", "no folder of handoffs"),
         [] => Source::read("store"),
         _ => Source::broken("store", format!("in part: {}", text::some_of(&flawed, 3))),
     };

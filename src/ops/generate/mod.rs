@@ -204,7 +204,7 @@ fn save(
 /// Saves `view` if the settings ask for that after `trigger`. A failure is logged, never returned.
 pub fn automatic(ws: &Workspace, trigger: Trigger, view: View) {
     let settings = &ws.settings().generate;
-    if ws.context.dry_run || !settings.after.contains(&trigger) {
+    if ws.context.origin.dry_run || !settings.after.contains(&trigger) {
         return;
     }
     let folder = settings

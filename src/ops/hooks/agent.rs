@@ -67,11 +67,7 @@ impl<'a> Session<'a> {
 
     fn save(&self) -> Result<()> {
         let (state, file) = (&self.ws.project.state, Self::file(self.input));
-        if self.ws.context.dry_run {
-            Ok(())
-        } else {
-            state.write(&file, &self.state).doing("write", &state.path(&file))
-        }
+        state.write(&file, &self.state).doing("write", &state.path(&file))
     }
 
     /// Reads what is new in the transcript. It may lag the hook, or not exist yet.

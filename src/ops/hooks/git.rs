@@ -1,6 +1,6 @@
 //! What the git hooks do.
 
-use crate::document::hazards;
+use crate::domain::check::hazards;
 use crate::model::{error::Result, name::FileKind};
 use crate::ops::milestone::{automatic as consolidate, automatic::Outcome};
 use crate::text::{encoding, paths};
@@ -50,7 +50,7 @@ pub fn before_commit(ws: &Workspace, index: Option<&Path>) -> Vec<String> {
 /// One line if something has become due, or was done about it.
 pub fn after_commit(ws: &Workspace) -> Result<Option<String>> {
     if ws.project.repo.as_ref().is_none_or(|repo| repo.is_mid_operation())
-        || !ws.project.real_store.is_dir()
+        || !ws.project.has_store()
     {
         return Ok(None);
     }
@@ -65,7 +65,7 @@ pub fn after_commit(ws: &Workspace) -> Result<Option<String>> {
             outcome => outcome.sentence(),
         };
     }
-    if reminded != before && !ws.context.dry_run {
+    if reminded != before {
         // At worst the reminder comes again.
         drop(ws.project.state.write(REMINDED, &reminded));
     }

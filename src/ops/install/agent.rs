@@ -18,12 +18,12 @@ fn text_at(path: &Path) -> Option<String> {
 pub fn rules_file(edits: &Edits, agent: &Agent) -> PathBuf {
     let own = edits.at(agent.rules);
     let has_folder =
-        !paths::parent(agent.rules).is_empty() && own.parent().is_some_and(Path::is_dir);
+        !paths::parent(agent.rules).is_empty() && own.parent().is_some_and(files::is_folder);
     let rival =
         agent.rivals.iter().map(|rival| edits.at(rival)).find(|rival| {
             !has_folder && text_at(rival).is_some_and(|text| rules::has_own_text(&text))
         });
-    if own.is_dir() { own.join("handoff.md") } else { rival.unwrap_or(own) }
+    if files::is_folder(&own) { own.join("handoff.md") } else { rival.unwrap_or(own) }
 }
 
 pub fn add_rules(edits: &mut Edits, agent: &Agent) -> Result<()> {
@@ -38,7 +38,7 @@ pub fn add_rules(edits: &mut Edits, agent: &Agent) -> Result<()> {
         return Code::Invalid.fail("this is your home folder, whose agent settings apply to every project; run this inside a project");
     }
     let text = edits.ws.project.templates()?.render(Template::RULES, &[])?;
-    let import = agent.target == Target::Claude && edits.at("AGENTS.md").is_file();
+    let import = agent.target == Target::Claude && files::is_regular(&edits.at("AGENTS.md"));
     edits.update(&rules_file(edits, agent), |old| {
         rules::put(old, agent.target, &text, import).map(Some)
     })
@@ -48,7 +48,7 @@ pub fn add_rules(edits: &mut Edits, agent: &Agent) -> Result<()> {
 fn settings_file(edits: &Edits, path: &str) -> (PathBuf, bool) {
     let with_comments = edits.at(&format!("{path}c"));
     (
-        if with_comments.is_file() { with_comments } else { edits.at(path) },
+        if files::is_regular(&with_comments) { with_comments } else { edits.at(path) },
         ["opencode", ".vscode", ".gemini"].iter().any(|start| path.starts_with(start)),
     )
 }
@@ -67,7 +67,7 @@ fn extend_settings(
     edits.update(&file, |old| {
         let settings = Settings::parse(old, lenient)?;
         add(&settings)?;
-        if old != Some(&settings.text()) && !ws.context.dry_run {
+        if old != Some(&settings.text()) {
             // Without it, uninstalling still works, and only the layout may differ.
             drop(ws.project.state.write(&original_name(path), &old));
         }
@@ -107,8 +107,11 @@ fn shrink_settings(edits: &mut Edits, path: &str, remove: impl FnOnce(&Settings)
 
 /// Cline looks for hooks in `.clinerules/`, which a file of that name rules out.
 pub fn add_cline_hooks(edits: &mut Edits) -> Result<()> {
-    let folder =
-        if edits.at(".clinerules").is_dir() { ".clinerules/hooks" } else { ".cline/hooks" };
+    let folder = if files::is_folder(&edits.at(".clinerules")) {
+        ".clinerules/hooks"
+    } else {
+        ".cline/hooks"
+    };
     for (name, event) in CLINE_EVENTS {
         let (name, script) = agents::cline_hook(name, event);
         let path = edits.at(folder).join(name);
@@ -190,7 +193,7 @@ pub fn remove(edits: &mut Edits, agent: &Agent) -> Result<()> {
     for path in
         [agent.rules].iter().chain(agent.rivals).copied().chain(inner.iter().map(String::as_str))
     {
-        if edits.at(path).is_file() {
+        if files::is_regular(&edits.at(path)) {
             edits.update(&edits.at(path), |old| rules::take(old, agent.target))?;
         }
     }

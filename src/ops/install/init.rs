@@ -2,7 +2,6 @@
 
 use super::{Installed, agent as install_agent, edits::Edits, git as install_git};
 use crate::config::template::{Template, Templates};
-use crate::document::front_matter::yaml;
 use crate::domain::agents::{AGENTS, Target, block::HASH};
 use crate::io::{
     git::Repo,
@@ -12,6 +11,7 @@ use crate::io::{
     },
 };
 use crate::model::error::Result;
+use crate::model::front_writer::quote;
 use crate::text::paths;
 use crate::workspace::Workspace;
 use std::path::PathBuf;
@@ -80,7 +80,7 @@ fn remember_store(edits: &mut Edits) -> Result<()> {
     if found.real_store == ws.project.real_store {
         return Ok(());
     }
-    let line = format!("dir: {}", yaml::quote(&paths::slashed(dir)));
+    let line = format!("dir: {}", quote(&paths::slashed(dir)));
     if SETTINGS_FILES.iter().any(|name| files::exists(&edits.at(name))) {
         edits.notes.push(format!(
             "To make this the project's store, put `{line}` in {}.",

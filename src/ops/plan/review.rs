@@ -2,8 +2,9 @@
 //! moment the second finds the state that the first left.
 
 use crate::config::{settings::Trigger, template::Template};
-use crate::document::front_matter::{self, yaml};
+use crate::document::front_matter::{self};
 use crate::domain::chain::{TaskState, Tasks};
+use crate::domain::check::hazards;
 use crate::domain::ledger;
 use crate::domain::plan::record::Record;
 use crate::domain::plan::view::PlanView;
@@ -13,6 +14,7 @@ use crate::model::catalog::{Catalog, HandoffView};
 use crate::model::change::{Change, ChangeSet};
 use crate::model::document::{Action, Kind};
 use crate::model::error::{Code, Result};
+use crate::model::front_writer;
 use crate::model::name::PLANS_FOLDER;
 use crate::ops::{
     generate::{self, View},
@@ -170,13 +172,13 @@ pub fn submit(
     let mut plan = plans::named(ws, &catalog, &slug).unwrap_or_else(|| Plan::new(&slug));
     plan.allow(Move::Submit, &tasks)?;
     let version = plan.versions.keys().copied().chain(plan.version()).max().unwrap_or(0) + 1;
-    let file = yaml::Writer::new(&ws.new_id(), Some(&title), ws.now())
+    let file = front_writer::Writer::new(&ws.new_id(), Some(&title), ws.now())
         .text("plan", Some(&slug))
         .raw("version", Some(version))
         .finish()
         + &text;
     let path = plan.version_path(version);
-    crate::document::hazards::secrets(&file).iter().for_each(|flaw| {
+    hazards::secrets(&file).iter().for_each(|flaw| {
         ws.warn(format!("{}:{}: {}", ws.shown_in_store(&path), flaw.line, flaw.message))
     });
     let record = Record {

@@ -1,17 +1,12 @@
-//! Hides a builder's expected answers. Every reader but `show` gets a file's text from here.
+//! Hides a builder's expected answers.
 //!
 //! This works on lines, not on Markdown, so that answers inside a code fence or an HTML fold are
 //! hidden too.
 
-use super::front_matter::{self, Fields};
-use crate::model::document::Kind;
 use crate::text;
-use memchr::memmem::Finder;
-use std::{borrow::Cow, sync::LazyLock};
+use std::borrow::Cow;
 
 const NAMES: &str = "expected answers|expected answer|answer key|model answers|erwartete antworten|参考答案|预期答案";
-
-const QUESTIONS: &str = "comprehension|verständnisfragen|理解";
 
 /// What ends the answers that are being hidden.
 #[derive(Clone, Copy)]
@@ -69,9 +64,7 @@ fn ends(line: &str, until: Until) -> bool {
 
 /// `text` with the answers' lines emptied, so that every other line keeps its number.
 pub fn hidden(text: &str) -> Cow<'_, str> {
-    static PARTS: LazyLock<[Finder; 4]> =
-        LazyLock::new(|| ["nswer", "NSWER", "ntworten", "答案"].map(Finder::new));
-    if PARTS.iter().all(|part| part.find(text.as_bytes()).is_none()) {
+    if !["nswer", "NSWER", "ntworten", "答案"].iter().any(|part| text.contains(part)) {
         return text.into();
     }
     let (mut out, mut hiding, mut fenced) = (String::new(), None, false);
@@ -81,23 +74,6 @@ pub fn hidden(text: &str) -> Cow<'_, str> {
         out.push_str(if hiding.is_some() { "\n" } else { line });
     }
     out.into()
-}
-
-/// Like [`hidden`], for a whole file. Only a delegated handoff has answers to keep back: one whose
-/// `kind` says so, or one without a `kind` that puts comprehension questions.
-pub fn hidden_if_delegated(text: &str) -> Cow<'_, str> {
-    let shown = hidden(text);
-    let is_delegated = || {
-        let fields = front_matter::fence(text).map(|fence| Fields::read(&text[fence.yaml], 1).0);
-        let asks = |line: &str| {
-            line.starts_with(['#', '*']) && text::mentions(&text::words(line), QUESTIONS)
-        };
-        match fields.and_then(|fields| fields.text("kind")?.to_lowercase().parse::<Kind>().ok()) {
-            Some(kind) => kind.is_delegated(),
-            None => text.lines().any(asks),
-        }
-    };
-    if shown != text && is_delegated() { shown } else { text.into() }
 }
 
 /// Whether `text` holds any answers.

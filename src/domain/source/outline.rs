@@ -1,12 +1,12 @@
 //! A document as its headed sections, for the kinds of file that must have certain ones.
 
-use super::items::piece;
-use super::markdown::{
+use crate::document::items::piece;
+use crate::document::markdown::{
     blocks::{self, Block},
     prescan::Prescan,
 };
-use super::sections::{self, Section};
-use super::{Roles, front_matter, prose};
+use crate::document::sections::{self, Section};
+use crate::document::{Roles, front_matter, prose};
 use crate::text;
 
 /// A heading and everything under it.

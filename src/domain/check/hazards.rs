@@ -1,6 +1,6 @@
 //! What must not be committed: conflict markers and secrets.
 
-use super::markdown::prescan::Prescan;
+use crate::document::markdown::prescan::Prescan;
 use crate::model::document::{Flaw, FlawKind};
 use crate::text::{self, secrets};
 
@@ -8,15 +8,6 @@ use crate::text::{self, secrets};
 const ALLOW: &str = "handoff:allow-secret";
 /// Enough to act on, and it keeps a file that is all secrets quick to check.
 const MOST_REPORTED: usize = 100;
-
-pub(super) fn conflict(text: &str, scan: &Prescan) -> Option<Flaw> {
-    let message = "conflict markers; keep what is right from both sides and remove them".to_owned();
-    Some(Flaw {
-        kind: FlawKind::Conflict,
-        line: text::line_at(text, scan.conflicts.first()?.start),
-        message,
-    })
-}
 
 /// Each secret's line and kind, never its value.
 pub fn secrets(text: &str) -> Vec<Flaw> {
@@ -43,5 +34,5 @@ pub fn secrets(text: &str) -> Vec<Flaw> {
 }
 
 pub fn find(text: &str) -> Vec<Flaw> {
-    conflict(text, &Prescan::of(text)).into_iter().chain(secrets(text)).collect()
+    Prescan::of(text).conflict(text).into_iter().chain(secrets(text)).collect()
 }

@@ -1,12 +1,12 @@
 //! A document's source as passages that can be quoted alone, each knowing what it stands under.
 
-use super::items::{extract::Extractor, scope};
-use super::markdown::{
+use crate::document::items::{extract::Extractor, scope};
+use crate::document::markdown::{
     blocks::{self, OPTIONS},
     prescan::Prescan,
 };
-use super::sections::{self, BOLD_LEVEL};
-use super::{Roles, front_matter};
+use crate::document::sections::{self, BOLD_LEVEL};
+use crate::document::{Roles, front_matter};
 use crate::model::role::Role;
 use crate::text;
 use pulldown_cmark::{Event, Parser, Tag};
@@ -72,7 +72,7 @@ pub fn split(text: &str, roles: &Roles) -> Vec<Passage> {
     let mut extractor = Extractor::new(roles, false, false);
     extractor.document(
         &root,
-        super::title_of(&root, "", roles).map(|title| title.heading.number),
+        crate::document::title_of(&root, "", roles).map(|title| title.heading.number),
         Role::Plain,
     );
     let named: BTreeMap<u32, Role> = extractor
