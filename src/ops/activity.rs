@@ -10,7 +10,6 @@ use crate::text::dates;
 use crate::workspace::{Workspace, activity_log::local};
 use jiff::Timestamp;
 use serde::Serialize;
-use std::io::BufRead;
 
 #[derive(Serialize)]
 pub struct Timeline {

@@ -34,7 +34,7 @@ pub fn previews_truly(s: &Sandbox, command: &str) {
     has(&s.out(&format!("{command} --help")), &["Example"]);
     assert_eq!(s.run(&format!("{command} --dryrun")).code, Some(2));
     assert!(state() == before, "{command}");
-    let random = regex::Regex::new(r"\d{8}T\d{6}Z-[a-z]+-[a-z2-7]{8}").unwrap();
+    let random = regex_lite::Regex::new(r"\d{8}T\d{6}Z-[a-z]+-[a-z2-7]{8}").unwrap();
     let changes = |report: &serde_json::Value| {
         random.replace_all(&report["changes"].to_string(), "record").into_owned()
     };

@@ -10,8 +10,9 @@ const RECOVER: &str = "uninstall cline";
 
 /// The files and git's view of them, with ids and times blanked.
 fn state(s: &Sandbox) -> String {
-    static RANDOM: LazyLock<regex::Regex> = LazyLock::new(|| {
-        regex::Regex::new(r"(?m)^(id|created|milestone|summary_hash|lessons_hash): .*").unwrap()
+    static RANDOM: LazyLock<regex_lite::Regex> = LazyLock::new(|| {
+        regex_lite::Regex::new(r"(?m)^(id|created|milestone|summary_hash|lessons_hash): .*")
+            .unwrap()
     });
     let files: String = s
         .tree()

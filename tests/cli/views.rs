@@ -180,7 +180,7 @@ fn the_system_state_fits_its_schema() {
 #[test]
 fn saved_views_have_portable_names_and_replace_nothing() {
     let s = project();
-    let name = regex::Regex::new(
+    let name = regex_lite::Regex::new(
         r"^out/(session|task-next-steps-1|role-dba|system-state)-\d{8}T\d{6}Z(-\d)?\.(md|json)\n$",
     )
     .unwrap();

@@ -5,7 +5,6 @@ use crate::model::{
     name::{self, FileKind, Place},
 };
 use crate::text::paths;
-use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
 

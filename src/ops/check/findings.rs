@@ -11,7 +11,6 @@ use crate::model::catalog::{Catalog, StoreFile};
 use crate::model::document::Kind;
 use crate::model::error::Code;
 use crate::model::name::{ASIDE_FOLDER, PLANS_FOLDER, TEMPLATES_FOLDER};
-use crate::ops::report::Report;
 use crate::text::{self, encoding, paths};
 use crate::workspace::{Workspace, plans};
 use rayon::prelude::*;

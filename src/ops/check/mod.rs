@@ -10,7 +10,6 @@ use crate::model::error::Result;
 use crate::text;
 use crate::workspace::{Scope, Workspace, applied::Applied};
 use fix as check_fix;
-use rayon::prelude::*;
 use serde::Serialize;
 
 #[derive(Serialize)]
