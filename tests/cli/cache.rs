@@ -37,7 +37,7 @@ fn missing_corrupt_or_foreign_it_gives_the_same_answers() {
         |bytes| bytes[..bytes.len() / 2].to_vec(),
         // Still well-formed, and so only the checksum can tell.
         |bytes| {
-            regex_lite::bytes::Regex::new("alpha")
+            regex::bytes::Regex::new("alpha")
                 .unwrap()
                 .replace_all(&bytes, b"omega")
                 .into_owned()

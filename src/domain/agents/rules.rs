@@ -1,18 +1,11 @@
 //! The block of rules. Several agents may read one file, so the block lists who it is there for,
 //! and goes when the last of them is uninstalled.
 
-use super::{
-    Target,
-    block::{Fault, MARKDOWN},
-};
+use super::Agent;
+use super::block::{Fault, MARKDOWN};
 use std::collections::BTreeSet;
 
 const OWNERS: (&str, &str) = ("<!-- for: ", " -->");
-/// Claude Code stops reading AGENTS.md once CLAUDE.md exists, unless it is imported.
-const IMPORT: &str = "@AGENTS.md";
-/// Without this, Cursor applies a rule only on request.
-const CURSOR_HEADER: &str =
-    "---\ndescription: Project memory, kept with handoff\nalwaysApply: true\n---\n";
 
 /// Who the block in `text` is for, and its other lines.
 fn read(text: &str) -> Result<(BTreeSet<&str>, Vec<&str>), Fault> {
@@ -35,28 +28,24 @@ fn write(text: Option<&str>, owners: BTreeSet<&str>, content: &str) -> Result<St
     )
 }
 
-/// `text` with the rules. With `import`, a new file imports AGENTS.md.
-pub fn put(text: Option<&str>, target: Target, rules: &str, import: bool) -> Result<String, Fault> {
+/// `text` with the rules. With `import`, a new file imports the agent's `imports`.
+pub fn put(text: Option<&str>, agent: &Agent, rules: &str, import: bool) -> Result<String, Fault> {
     let (mut owners, lines) = read(text.unwrap_or_default())?;
-    owners.insert(target.name());
-    let import = if (import && text.is_none()) || lines.contains(&IMPORT) {
-        format!("{IMPORT}\n\n")
-    } else {
-        String::new()
-    };
-    write(
-        text.or((target == Target::Cursor).then_some(CURSOR_HEADER)),
-        owners,
-        &format!("{import}{rules}"),
-    )
+    owners.insert(agent.target.name());
+    let wanted = |line: &String| (import && text.is_none()) || lines.contains(&line.as_str());
+    let lines = super::AGENTS.iter().filter_map(|agent| Some(format!("@{}", agent.imports?)));
+    let import: String = lines.filter(wanted).map(|line| line + "\n\n").collect();
+    write(text.or(agent.rules_header), owners, &format!("{import}{rules}"))
 }
 
 /// `text` without the rules, unless another agent needs them. `None` if nothing else is left.
-pub fn take(text: Option<&str>, target: Target) -> Result<Option<String>, Fault> {
+pub fn take(text: Option<&str>, agent: &Agent) -> Result<Option<String>, Fault> {
     let Some(text) = text else { return Ok(None) };
     let (mut owners, lines) = read(text)?;
-    match (owners.remove(target.name()), owners.is_empty()) {
-        (_, true) => Ok(MARKDOWN.take(text)?.filter(|rest| rest != CURSOR_HEADER)),
+    match (owners.remove(agent.target.name()), owners.is_empty()) {
+        (_, true) => {
+            Ok(MARKDOWN.take(text)?.filter(|rest| Some(rest.as_str()) != agent.rules_header))
+        }
         (true, false) => write(Some(text), owners, &lines.join("\n")).map(Some),
         (false, false) => Ok(Some(text.to_owned())),
     }

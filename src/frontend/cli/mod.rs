@@ -72,7 +72,7 @@ fn hook_despite_usage() -> Option<args::Hook> {
 fn hook(global: Global, args: args::Hook) -> u8 {
     let Ok(context) = input::context(global.dir, global.dry_run) else { return 0 };
     let agent = args.agent.unwrap_or_default();
-    let input = if ["claude", "codex", "cline"].contains(&agent.as_str()) {
+    let input = if crate::domain::agents::hooks_of(&agent).is_some() {
         input::piped()
     } else {
         String::new()

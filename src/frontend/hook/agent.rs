@@ -1,5 +1,6 @@
 //! The agents' side of a hook: what they send, and how they want an answer.
 
+use crate::domain::agents::Hooks;
 use crate::model::error::{Code, Result};
 use crate::ops::hooks::{agent as agent_hook, agent::HookInput};
 use crate::workspace::Workspace;
@@ -57,7 +58,7 @@ impl Payload {
 /// What to print, if anything.
 pub fn answer(
     ws: &Workspace,
-    agent: &str,
+    hooks: Hooks,
     event: &str,
     payload: &Payload,
 ) -> Result<Option<String>> {
@@ -69,9 +70,12 @@ pub fn answer(
         return Ok(None);
     }
     let input = payload.input(fields);
+    let by_scripts = matches!(hooks, Hooks::Scripts(_));
     let inject = |name: &str, text: &str| {
-        let reply = match agent {
-            "cline" => json!({ "cancel": false, "contextModification": text, "errorMessage": "" }),
+        let reply = match hooks {
+            Hooks::Scripts(_) => {
+                json!({ "cancel": false, "contextModification": text, "errorMessage": "" })
+            }
             // Cursor runs Claude Code's hooks, but reads its own key.
             _ if fields["cursor_version"].is_string() => json!({ "additional_context": text }),
             _ => {
@@ -83,7 +87,7 @@ pub fn answer(
     match event.to_lowercase().replace(['-', '_'], "").as_str() {
         // Cline starts a task anew with every prompt.
         "sessionstart" | "taskstart" | "taskresume" => {
-            agent_hook::start(ws, &input, agent == "cline", MOST_CHARACTERS, |brief| {
+            agent_hook::start(ws, &input, by_scripts, MOST_CHARACTERS, |brief| {
                 inject("SessionStart", brief)
             })
         }
@@ -92,7 +96,7 @@ pub fn answer(
                 .map(|reminder| inject("UserPromptSubmit", &reminder)))
         }
         "stop"
-            if agent == "cline"
+            if by_scripts
                 || fields["stop_hook_active"] == true
                 || fields["loop_count"].as_u64() > Some(0) =>
         {

@@ -74,8 +74,8 @@ fn answer(ws: &Workspace, call: &Call, payload: &Payload) -> Result<Reply> {
                 .map_or(String::new(), |line| format!("handoff: {line}\n")),
             ..Reply::default()
         }),
-        (agent @ ("claude" | "codex" | "cline"), event) => Ok(Reply {
-            out: agent::answer(ws, agent, event, payload)?.unwrap_or_default(),
+        (agent, event) if let Some(hooks) = crate::domain::agents::hooks_of(agent) => Ok(Reply {
+            out: agent::answer(ws, hooks, event, payload)?.unwrap_or_default(),
             ..Reply::default()
         }),
         _ => Code::Usage.fail("there is no such hook; `handoff hook --help` lists them"),

@@ -1,6 +1,7 @@
 //! `mcp`: the operations as tools of an MCP server on stdio.
 
-pub mod tools;
+mod schema;
+mod tools;
 
 use crate::model::error::{Code, Result};
 use crate::text::{clean, secrets};
@@ -30,7 +31,7 @@ impl ServerHandler for Server {
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
         Ok(ListToolsResult::with_all_items(
-            tools::TOOLS.iter().map(tools::Tool::describe).collect(),
+            tools::all().into_iter().map(|tool| tool.described).collect(),
         ))
     }
 
@@ -39,7 +40,8 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         _: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let Some(tool) = tools::TOOLS.iter().find(|tool| tool.name == request.name) else {
+        let Some(tool) = tools::all().into_iter().find(|tool| tool.described.name == request.name)
+        else {
             return Err(ErrorData::invalid_params(
                 format!("there is no tool `{}`", request.name),
                 None,

@@ -2,7 +2,7 @@
 
 use crate::domain::{
     agents::{
-        AGENTS, CLINE_EVENTS,
+        AGENTS, CLINE_EVENTS, Hooks,
         git::{self, HOOKS},
     },
     check::Finding,
@@ -34,11 +34,13 @@ pub fn findings(ws: &Workspace) -> Vec<Finding> {
         )
     };
     let not_found = "`handoff` is not on PATH; add its folder to PATH";
-    let settings =
-        AGENTS.iter().filter_map(|agent| agent.hooks).map(|path| ws.project.root.join(path));
-    let cline = [".clinerules/hooks", ".cline/hooks"]
-        .into_iter()
-        .flat_map(|folder| CLINE_EVENTS.map(|(name, _)| ws.project.root.join(folder).join(name)));
+    let agents = AGENTS.iter().filter_map(|agent| agent.hooks).flat_map(|hooks| match hooks {
+        Hooks::Settings(path) => vec![path.to_owned()],
+        Hooks::Scripts(folders) => folders
+            .iter()
+            .flat_map(|folder| CLINE_EVENTS.map(|(name, _)| format!("{folder}/{name}")))
+            .collect(),
+    });
     let of_agent = |path: PathBuf| {
         let (line, text) = call_in(&path, "handoff hook ")?;
         let fault = match path.extension() {
@@ -55,7 +57,8 @@ pub fn findings(ws: &Workspace) -> Vec<Finding> {
         };
         Some(finding(&path, line, fault))
     };
-    let mut findings: Vec<Finding> = settings.chain(cline).filter_map(of_agent).collect();
+    let mut findings: Vec<Finding> =
+        agents.map(|path| ws.project.root.join(path)).filter_map(of_agent).collect();
     let Some(repo) = &ws.project.repo else { return findings };
     let used = install_git::folder(ws).ok().map(
         |(Folder::Local(folder)

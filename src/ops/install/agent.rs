@@ -4,7 +4,7 @@ use super::edits::Edits;
 use crate::config::template::Template;
 use crate::domain::agents::block::{Fault, HASH};
 use crate::domain::agents::json::{self, Settings};
-use crate::domain::agents::{self, Agent, CLINE_EVENTS, Registry, Target, rules};
+use crate::domain::agents::{self, Agent, CLINE_EVENTS, Hooks, Registry, rules};
 use crate::io::store::files;
 use crate::model::error::{Code, Result};
 use crate::text::{encoding, hash, paths};
@@ -38,19 +38,15 @@ pub fn add_rules(edits: &mut Edits, agent: &Agent) -> Result<()> {
         return Code::Invalid.fail("this is your home folder, whose agent settings apply to every project; run this inside a project");
     }
     let text = edits.ws.project.templates()?.render(Template::RULES, &[])?;
-    let import = agent.target == Target::Claude && files::is_regular(&edits.at("AGENTS.md"));
-    edits.update(&rules_file(edits, agent), |old| {
-        rules::put(old, agent.target, &text, import).map(Some)
-    })
+    let import = agent.imports.is_some_and(|file| files::is_regular(&edits.at(file)));
+    edits.update(&rules_file(edits, agent), |old| rules::put(old, agent, &text, import).map(Some))
 }
 
-/// The settings file at `path`, or its `.jsonc` twin, and whether its agent allows comments.
-fn settings_file(edits: &Edits, path: &str) -> (PathBuf, bool) {
-    let with_comments = edits.at(&format!("{path}c"));
-    (
-        if files::is_regular(&with_comments) { with_comments } else { edits.at(path) },
-        ["opencode", ".vscode", ".gemini"].iter().any(|start| path.starts_with(start)),
-    )
+/// The settings file at `path`, or its `.jsonc` twin.
+fn settings_file(edits: &Edits, path: &str) -> PathBuf {
+    Some(edits.at(&format!("{path}c")))
+        .filter(|twin| files::is_regular(twin))
+        .unwrap_or(edits.at(path))
 }
 
 /// Adding and removing cannot restore every layout, so local state keeps the file as it was.
@@ -60,10 +56,11 @@ fn original_name(path: &str) -> String {
 
 fn extend_settings(
     edits: &mut Edits,
+    agent: &Agent,
     path: &str,
     add: impl FnOnce(&Settings) -> Result<(), Fault>,
 ) -> Result<()> {
-    let (ws, (file, lenient)) = (edits.ws, settings_file(edits, path));
+    let (ws, file, lenient) = (edits.ws, settings_file(edits, path), agent.allows_comments);
     edits.update(&file, |old| {
         let settings = Settings::parse(old, lenient)?;
         add(&settings)?;
@@ -75,8 +72,13 @@ fn extend_settings(
     })
 }
 
-fn shrink_settings(edits: &mut Edits, path: &str, remove: impl FnOnce(&Settings)) -> Result<()> {
-    let (ws, (file, lenient)) = (edits.ws, settings_file(edits, path));
+fn shrink_settings(
+    edits: &mut Edits,
+    agent: &Agent,
+    path: &str,
+    remove: impl FnOnce(&Settings),
+) -> Result<()> {
+    let (ws, file, lenient) = (edits.ws, settings_file(edits, path), agent.allows_comments);
     edits.update(&file, |old| {
         let Some(old) = old.filter(|old| old.contains("handoff")) else {
             return Ok(old.map(str::to_owned));
@@ -106,12 +108,8 @@ fn shrink_settings(edits: &mut Edits, path: &str, remove: impl FnOnce(&Settings)
 }
 
 /// Cline looks for hooks in `.clinerules/`, which a file of that name rules out.
-pub fn add_cline_hooks(edits: &mut Edits) -> Result<()> {
-    let folder = if files::is_folder(&edits.at(".clinerules")) {
-        ".clinerules/hooks"
-    } else {
-        ".cline/hooks"
-    };
+fn add_scripts(edits: &mut Edits, [best, other]: [&str; 2]) -> Result<()> {
+    let folder = if files::is_folder(&edits.at(paths::parent(best))) { best } else { other };
     for (name, event) in CLINE_EVENTS {
         let (name, script) = agents::cline_hook(name, event);
         let path = edits.at(folder).join(name);
@@ -121,19 +119,15 @@ pub fn add_cline_hooks(edits: &mut Edits) -> Result<()> {
             Some(_) => {}
         }
     }
-    if folder == ".cline/hooks" {
+    if folder == other {
         edits.notes.push("The hooks in .cline/hooks serve Cline's CLI. For the editor too, move .clinerules into a folder of that name and install again.".to_owned());
     }
     Ok(())
 }
 
 /// The path and text of the agent's planner, which can read and submit a plan and nothing else.
-fn planner(edits: &Edits, target: Target) -> Result<Option<(PathBuf, String)>> {
-    let (folder, template) = match target {
-        Target::Claude => (".claude/agents", Template::PLANNER_CLAUDE),
-        Target::Opencode => (".opencode/agents", Template::PLANNER_OPENCODE),
-        _ => return Ok(None),
-    };
+fn planner(edits: &Edits, agent: &Agent) -> Result<Option<(PathBuf, String)>> {
+    let Some((folder, template)) = agent.planner else { return Ok(None) };
     let templates = edits.ws.project.templates()?;
     let brief = templates
         .render(Template::PLANNER, &[("sections", edits.ws.settings().plan.sections.join("\n"))])?;
@@ -145,27 +139,24 @@ fn planner(edits: &Edits, target: Target) -> Result<Option<(PathBuf, String)>> {
 
 pub fn add(edits: &mut Edits, agent: &Agent, mcp: bool) -> Result<()> {
     add_rules(edits, agent)?;
-    if let Some(path) = agent.hooks {
-        extend_settings(edits, path, |settings| settings.add_hooks(agent.target))?;
-    }
-    match agent.target {
-        Target::Cline => add_cline_hooks(edits)?,
-        Target::Codex => {
-            edits.notes.push("Codex skips new hooks until you trust them with /hooks.".to_owned())
+    match agent.hooks {
+        Some(Hooks::Settings(path)) => {
+            extend_settings(edits, agent, path, |settings| settings.add_hooks(agent.target))?
         }
-        _ => {}
+        Some(Hooks::Scripts(folders)) => add_scripts(edits, folders)?,
+        None => {}
     }
-    if let Some((path, text)) = planner(edits, agent.target)? {
+    edits.notes.extend(agent.note.map(str::to_owned));
+    if let Some((path, text)) = planner(edits, agent)? {
         edits.update(&path, |old| Ok(Some(old.map_or(text, str::to_owned))))?;
     }
     match agent.mcp {
-        // OpenCode's planner submits through the server, and cannot bring its own.
-        _ if !mcp && agent.target != Target::Opencode => {}
+        _ if !mcp && !agent.needs_mcp => {}
         Registry::Json(path, key) => {
-            extend_settings(edits, path, |settings| settings.add_server(key))?
+            extend_settings(edits, agent, path, |settings| settings.add_server(key))?
         }
         Registry::Toml(path) => {
-            edits.update(&edits.at(path), |old| agents::with_toml_server(old).map(Some))?
+            edits.update(&edits.at(path), |old| agents::toml::with_server(old).map(Some))?
         }
         Registry::ByHand(place) => edits.notes.push(format!(
             "For MCP, add this to {place}:\n  {}",
@@ -194,27 +185,27 @@ pub fn remove(edits: &mut Edits, agent: &Agent) -> Result<()> {
         [agent.rules].iter().chain(agent.rivals).copied().chain(inner.iter().map(String::as_str))
     {
         if files::is_regular(&edits.at(path)) {
-            edits.update(&edits.at(path), |old| rules::take(old, agent.target))?;
+            edits.update(&edits.at(path), |old| rules::take(old, agent))?;
         }
     }
-    if let Some(path) = agent.hooks {
-        shrink_settings(edits, path, Settings::remove_hooks)?;
+    match agent.hooks {
+        Some(Hooks::Settings(path)) => shrink_settings(edits, agent, path, Settings::remove_hooks)?,
+        Some(Hooks::Scripts(folders)) => {
+            for (name, script) in CLINE_EVENTS.map(|(name, event)| agents::cline_hook(name, event))
+            {
+                folders.iter().try_for_each(|folder| {
+                    remove_own(edits, &edits.at(folder).join(&name), &script)
+                })?;
+            }
+        }
+        None => {}
     }
-    for (name, script) in CLINE_EVENTS
-        .iter()
-        .filter(|_| agent.target == Target::Cline)
-        .map(|(name, event)| agents::cline_hook(name, event))
-    {
-        [".clinerules/hooks", ".cline/hooks"]
-            .iter()
-            .try_for_each(|folder| remove_own(edits, &edits.at(folder).join(&name), &script))?;
-    }
-    if let Some((path, text)) = planner(edits, agent.target)? {
+    if let Some((path, text)) = planner(edits, agent)? {
         remove_own(edits, &path, &text)?;
     }
     match agent.mcp {
         Registry::Json(path, key) => {
-            shrink_settings(edits, path, |settings| settings.remove_server(key))
+            shrink_settings(edits, agent, path, |settings| settings.remove_server(key))
         }
         Registry::Toml(path) => {
             edits.update(&edits.at(path), |old| old.map_or(Ok(None), |old| HASH.take(old)))
