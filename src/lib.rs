@@ -46,7 +46,7 @@ pub struct Item {
     pub ticked: bool,
 }
 
-/// Lifts the items out of one handoff, in any supported encoding, by the built-in headings.
+/// Extracts the items of one handoff, in any supported encoding, by the built-in headings.
 ///
 /// `file_name` goes into the ids of a handoff that states no id of its own.
 pub fn parse_items(file_name: &str, bytes: &[u8]) -> Vec<Item> {

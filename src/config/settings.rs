@@ -1,9 +1,6 @@
 //! The settings in `.handoff.yaml`, with their defaults and limits.
 
-use crate::model::{
-    item::{ItemKind, named_enum},
-    role::Role,
-};
+use crate::model::{ItemKind, Role, item::named_enum};
 use crate::text::paths;
 use serde::Deserialize;
 use std::collections::BTreeMap;

@@ -2,7 +2,7 @@
 
 use super::settings::Settings;
 use crate::document::front_matter::yaml;
-use crate::model::error::{Code, Result};
+use crate::model::{Code, Result};
 use crate::text::encoding;
 use serde_json::{Map, Value};
 

@@ -1,6 +1,6 @@
 //! Renders the built-in templates, or a project's own versions of them.
 
-use crate::model::error::{Code, Result};
+use crate::model::{Code, Result};
 use minijinja::{Environment, Value};
 
 /// A template's file name and built-in text.
@@ -51,13 +51,16 @@ impl Templates {
             .collect();
         match environment.render_str(source, context) {
             Ok(text) => Ok(format!("{}\n", text.trim_end())),
-            Err(error) => Code::Invalid.fail(format!(
-                "{}/{}:{}: {}; correct the template, or remove it to use the built-in one",
-                crate::model::name::TEMPLATES_FOLDER,
-                template.file,
-                error.line().unwrap_or(1),
-                error.detail().map_or_else(|| error.kind().to_string(), str::to_owned),
-            )),
+            Err(error) => Code::Invalid.hinted(
+                format!(
+                    "{}/{}:{}: {}",
+                    crate::model::name::TEMPLATES_FOLDER,
+                    template.file,
+                    error.line().unwrap_or(1),
+                    error.detail().map_or_else(|| error.kind().to_string(), str::to_owned)
+                ),
+                "correct the template, or remove it to use the built-in one",
+            ),
         }
     }
 }

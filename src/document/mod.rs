@@ -11,21 +11,17 @@ pub mod prose;
 pub mod rolling;
 pub mod sections;
 
-use crate::document::{
-    items::{extract, finish, marks},
-    markdown::{blocks, prescan::Prescan},
+use crate::document::items::{extract, finish, marks};
+use crate::document::{markdown::blocks, markdown::prescan::Prescan};
+use crate::model::{
+    BankFile, Document, Extent, FileKind, Flaw, FlawKind, Item, ItemKind, Kind, Meta, Role, name,
 };
-use crate::model::document::Kind;
-use crate::model::document::{Document, Extent, Flaw, FlawKind, Meta};
-use crate::model::item::{Item, ItemKind};
-use crate::model::name::{self, BankFile, FileKind};
-use crate::model::role::Role;
-use crate::text::answers;
-use crate::text::{self, encoding, hash, mentions, paths};
+use crate::text::{self, answers, encoding, hash, mentions, paths};
 use front_matter::{Fields, meta};
 use std::borrow::Cow;
 
 const MOST_FRONT_MATTER_BYTES: usize = 256 << 10;
+const TOO_DEEP: &str = "its lists or brackets nest too deeply; flatten them";
 
 /// The id of a file that states none. All milestones' files share two names, so there the folder
 /// counts too.
@@ -48,7 +44,7 @@ fn title_from_name(path: &str) -> String {
 /// A file that keeps its place in the store, although nothing of it can be used.
 pub fn unreadable(path: &str, line: u32, why: &str) -> Document {
     let title = title_from_name(path);
-    let flaw = Flaw { kind: FlawKind::Unreadable, line, message: format!("not read: {why}") };
+    let flaw = FlawKind::Unreadable.at(line, format!("not read: {why}"));
     Document { id: derived_id(path, &title), title, flaws: vec![flaw], ..Document::default() }
 }
 
@@ -105,25 +101,18 @@ pub fn parse(path: &str, bytes: &[u8], roles: &Roles) -> Document {
         Err(why) => return unreadable(path, 1, why),
     };
     if front_matter::is_unclosed(&text) {
-        doc.flaws.push(Flaw {
-            kind: FlawKind::FrontMatter,
-            line: 1,
-            message: "the front-matter is never closed; end it with a line `---`".to_owned(),
-        });
+        doc.flaws.push(
+            FlawKind::FrontMatter
+                .at(1, "the front-matter is never closed; end it with a line `---`"),
+        );
     }
     meta::read(&mut doc, &fields);
     scan.start_at(body_start);
-    let tree =
-        match blocks::parse(body, &scan, text::line_at(&text, body_start), paths::parent(path)) {
-            Ok(tree) => tree,
-            Err(line) => {
-                return unreadable(
-                    path,
-                    line,
-                    "its lists or brackets nest too deeply; flatten them",
-                );
-            }
-        };
+    let first_line = text::line_at(&text, body_start);
+    let tree = match blocks::parse(body, &scan, first_line, paths::parent(path)) {
+        Ok(tree) => tree,
+        Err(line) => return unreadable(path, line, TOO_DEEP),
+    };
     doc.links = tree.links;
     doc.links.sort();
     doc.links.dedup();
@@ -135,10 +124,7 @@ pub fn parse(path: &str, bytes: &[u8], roles: &Roles) -> Document {
     };
     read_body(&mut doc, path, &text, &root, [&fields, &inner_fields], roles);
     let untouched = fields.text("blank").is_some_and(|blank| blank == blank_hash(body));
-    let own_marks = doc
-        .marks
-        .iter()
-        .any(|mark| mark.tick.is_some() && mark.line >= text::line_at(&text, body_start));
+    let own_marks = doc.marks.iter().any(|mark| mark.tick.is_some() && mark.line >= first_line);
     doc.draft = untouched
         || (prose::is_blank(&root)
             && doc.items.is_empty()
@@ -175,7 +161,7 @@ fn read_fields<'a>(
                 "the front-matter is not valid YAML ({}), so it was read line by line; quote the value",
                 fault.message
             );
-            flaws.push(Flaw { kind: FlawKind::FrontMatter, line: fault.line, message });
+            flaws.push(FlawKind::FrontMatter.at(fault.line, message));
         }
         None => {}
     }

@@ -1,16 +1,11 @@
 //! Takes the running text from a document: summary, state, remarks and `Key: value` lines.
 
-use super::items::{
-    marks::{self, Marked},
-    piece::{Piece, split_bullet, statements},
-    scope, wording,
-};
+use super::items::marks::{self, Marked};
+use super::items::piece::{Piece, split_bullet, statements};
+use super::items::{inherited, wording};
 use super::markdown::blocks::{Block, Line};
 use super::sections::Section;
-use crate::model::{
-    document::{Document, Remark},
-    role::Role,
-};
+use crate::model::{Document, Remark, Role};
 use crate::text::{self, clean, clip, dates, secrets, signs};
 
 const MOST_SUMMARY: usize = 1200;
@@ -79,7 +74,7 @@ fn remarks(doc: &Document, sections: &[(&Section, Role, bool)], reference: bool)
         if !matches!(role, Role::Notes | Role::Plain) || is_item(section.heading.number) {
             continue;
         }
-        let warns = section.level > 1 && scope::warns(&heading);
+        let warns = section.level > 1 && inherited::warns(&heading);
         for piece in pieces(&section.blocks).iter().filter(|piece| !piece.head.tracked) {
             let text = piece.laid_out();
             let (signs, length) = (signs::of(&text, warns), clip::weight(&text));

@@ -1,10 +1,7 @@
 //! Finds the dated sessions of a rolling file.
 
 use super::sections::{BOLD_LEVEL, Section};
-use crate::text::{
-    self,
-    dates::{self, When},
-};
+use crate::text::{self, dates, dates::When};
 use std::ops::Range;
 
 pub struct Session {

@@ -1,8 +1,7 @@
 //! Groups blocks under their headings, counting bold lines and role labels as headings too.
 
-use super::headings::roles::Roles;
-use super::items::{marks, wording::Field};
 use super::markdown::blocks::{Block, Line};
+use super::{headings::roles::Roles, items::marks, items::wording::Field};
 use crate::text::clip;
 
 /// The level of a bold line that names a role; one that does not is a level deeper.
@@ -62,14 +61,9 @@ pub fn group(blocks: Vec<Block>, roles: &Roles) -> Section {
                     .and_then(|line| heading_level(line, roles))
                     .filter(|level| !under_title(level));
                 let heading = level.map(|level| (level, lines.remove(0), offset));
-                (
-                    heading,
-                    (!lines.is_empty()).then_some(Block::Paragraph {
-                        lines,
-                        quoted: false,
-                        offset,
-                    }),
-                )
+                let has_more = !lines.is_empty();
+                let rest = Block::Paragraph { lines, quoted: false, offset };
+                (heading, has_more.then_some(rest))
             }
             Block::Rule => {
                 close(&mut open, BOLD_LEVEL + 1);

@@ -2,7 +2,7 @@
 
 use super::session::relevance::Relevance;
 use crate::config::settings::{MilestoneRules, Rules};
-use crate::model::{catalog::StoreFile, item::named_enum};
+use crate::model::{StoreFile, item::named_enum};
 use crate::text;
 use serde::Serialize;
 

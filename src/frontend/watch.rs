@@ -1,17 +1,14 @@
 //! `watch`: applies the rules whenever the store or the repository changes.
 
 use crate::io::wake;
-use crate::model::{catalog::HandoffView, error::Result};
-use crate::ops::hooks::git::Reminded;
-use crate::ops::milestone::{automatic as consolidate, automatic::Outcome};
+use crate::model::{HandoffView, Result};
+use crate::ops::milestone::automatic::Outcome;
 use crate::ops::watch::{self, Fingerprint};
+use crate::ops::{hooks::git::Reminded, milestone::automatic as consolidate};
 use crate::workspace::Workspace;
 use jiff::Timestamp;
 use serde::Serialize;
-use std::{
-    collections::HashMap,
-    time::{Duration, Instant},
-};
+use std::{collections::HashMap, time::Duration, time::Instant};
 
 pub struct Options {
     pub settle: Duration,
@@ -37,7 +34,7 @@ struct Watch<'a> {
     reminded: Reminded,
     /// A milestone is due, and has not been tried since the last change.
     pending: bool,
-    backlog_told: bool,
+    backlog_reported: bool,
 }
 
 impl Watch<'_> {
@@ -48,7 +45,7 @@ impl Watch<'_> {
     fn look(&mut self, ws: &Workspace) {
         let survey = match watch::run(ws) {
             Ok(survey) => survey,
-            Err(error) => return self.say(ws, "error", error.message, Vec::new()),
+            Err(error) => return self.say(ws, "error", error.to_string(), Vec::new()),
         };
         // Flaws are reported below, once each.
         ws.take_warnings();
@@ -87,11 +84,11 @@ impl Watch<'_> {
     fn consolidate(&mut self, ws: &Workspace) {
         self.pending = false;
         let outcome = consolidate::run(ws);
-        let told =
-            std::mem::replace(&mut self.backlog_told, matches!(outcome, Outcome::TooMany(_)));
+        let reported =
+            std::mem::replace(&mut self.backlog_reported, matches!(outcome, Outcome::TooMany(_)));
         let (event, paths) = match &outcome {
             Outcome::Nothing => return,
-            Outcome::TooMany(_) if told => return,
+            Outcome::TooMany(_) if reported => return,
             Outcome::TooMany(_) => ("backlog", Vec::new()),
             Outcome::Failed(failure) => ("failed", failure.handoffs.clone()),
             Outcome::Created(closed) => (
@@ -115,14 +112,14 @@ pub fn run(
     let _claim = watch::claim(first)?;
     let mut waker = wake::Waker::new(options.poll)?;
     let mut ws = first.reopen()?;
-    waker.watch(watch::folder(&ws), watch::surroundings(&ws))?;
+    waker.watch(watch::folder(&ws), watch::outside_files(&ws))?;
     let mut watch = Watch {
         emit,
         listening: true,
         known: None,
         reminded: Reminded::default(),
         pending: false,
-        backlog_told: false,
+        backlog_reported: false,
     };
     watch.say(
         &ws,
@@ -141,8 +138,8 @@ pub fn run(
     while watch.listening
         && waker.sleep(watch.pending.then(|| settled_at.saturating_duration_since(Instant::now())))
     {
-        if let Err(error) = waker.watch(watch::folder(&ws), watch::surroundings(&ws)) {
-            watch.say(&ws, "error", error.message, Vec::new());
+        if let Err(error) = waker.watch(watch::folder(&ws), watch::outside_files(&ws)) {
+            watch.say(&ws, "error", error.to_string(), Vec::new());
         }
         let now = Fingerprint::of(&ws);
         if now != fingerprint {

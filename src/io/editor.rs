@@ -1,6 +1,6 @@
 //! Runs the user's editor.
 
-use crate::model::error::{Code, Result};
+use crate::model::{Code, Result};
 use std::process::{Command, Stdio};
 
 /// `editor` may hold arguments and quotes, as it may for git.
@@ -13,6 +13,7 @@ pub fn open(editor: &str, file: &str, on_terminal: bool) -> Result<()> {
     let stdin = if on_terminal { Stdio::inherit() } else { Stdio::null() };
     match Command::new(shell).args(args).arg(file).stdin(stdin).status() {
         Ok(status) if status.success() => Ok(()),
-        _ => Code::Io.fail(format!("the editor `{editor}` failed; the handoff is at {file}")),
+        _ => Code::Io
+            .hinted(format!("the editor `{editor}` failed"), format!("the handoff is at {file}")),
     }
 }

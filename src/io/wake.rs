@@ -1,7 +1,7 @@
 //! Sleeps until something may have changed. Events only ever mean "look again": systems drop,
 //! merge and repeat them.
 
-use crate::model::error::{Code, Result};
+use crate::model::{Code, Result};
 use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, Sender, channel};
@@ -44,7 +44,9 @@ impl Waker {
             return Ok(());
         }
         self.watcher = Some(start(wanted.clone(), self.sender.clone()).map_err(|error| {
-            Code::Io.error(format!("cannot watch {}: {error}; try --poll", wanted.0.display()))
+            Code::Io
+                .error(format!("cannot watch {}: {error}", wanted.0.display()))
+                .hint("try --poll")
         })?);
         self.watched = wanted;
         Ok(())
@@ -98,7 +100,7 @@ fn start(
             drop(sender.send(Signal::Changed));
         }
     };
-    // The default mask reports reads, and every look would cause the next.
+    // The default mask reports reads, so each scan would trigger another.
     let mut watcher = RecommendedWatcher::new(
         handler,
         Config::default().with_event_kinds(EventKindMask::CORE).with_follow_symlinks(false),

@@ -1,9 +1,7 @@
-//! The store in memory: its files, in their one order.
+//! The store in memory: its files, in sequence.
 
-use super::{
-    document::{Document, FlawKind, Kind},
-    name::{self, FileKind, Place},
-};
+use super::document::{Document, FlawKind, Kind};
+use super::name::{self, FileKind, Place};
 use crate::text::{dates::When, paths};
 use serde::Serialize;
 

@@ -175,3 +175,9 @@ impl Document {
         !self.has_flaw(FlawKind::NewerFormat) && !self.has_flaw(FlawKind::Unreadable)
     }
 }
+
+impl FlawKind {
+    pub fn at(self, line: u32, message: impl Into<String>) -> Flaw {
+        Flaw { kind: self, line, message: message.into() }
+    }
+}

@@ -1,7 +1,7 @@
-//! The one error type: a stable code for programs and a sentence for people.
+//! The one error type: a kind for programs, and a cause and a hint for people.
 
-use serde::Serialize;
-use std::{io, path::Path};
+use serde::{Serialize, Serializer, ser::SerializeStruct};
+use std::{fmt, io, path::Path};
 
 /// What kind of failure it was. The names appear in `--json` output.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -12,6 +12,8 @@ pub enum Code {
     NotFound,
     Ambiguous,
     Invalid,
+    #[serde(rename = "invalid")]
+    ParentCycle,
     NothingToDo,
     Conflict,
     Locked,
@@ -21,22 +23,59 @@ pub enum Code {
 }
 
 /// A failure, with its cause and what to do about it.
-#[derive(Clone, Debug, Serialize, thiserror::Error)]
-#[error("{message}")]
+#[derive(Debug, thiserror::Error)]
 pub struct Error {
     pub(crate) code: Code,
-    pub(crate) message: String,
+    cause: String,
+    hint: Option<String>,
+    /// What became of the change that the failure interrupted.
+    outcome: Option<String>,
+    source: Option<io::Error>,
 }
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 impl Code {
-    pub fn error(self, message: impl Into<String>) -> Error {
-        Error { code: self, message: message.into() }
+    pub fn error(self, cause: impl Into<String>) -> Error {
+        Error { code: self, cause: cause.into(), hint: None, outcome: None, source: None }
     }
 
-    pub fn fail<T>(self, message: impl Into<String>) -> Result<T> {
-        Err(self.error(message))
+    pub fn fail<T>(self, cause: impl Into<String>) -> Result<T> {
+        Err(self.error(cause))
+    }
+
+    /// Fails, and says what to do about it.
+    pub fn hinted<T>(self, cause: impl Into<String>, hint: impl Into<String>) -> Result<T> {
+        Err(self.error(cause).hint(hint))
+    }
+}
+
+impl Error {
+    pub fn hint(self, hint: impl Into<String>) -> Self {
+        Self { hint: Some(hint.into()), ..self }
+    }
+
+    pub fn outcome(self, outcome: String) -> Self {
+        Self { outcome: Some(outcome), ..self }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let text = self.hint.iter().fold(self.cause.clone(), |cause, hint| cause + "; " + hint);
+        match &self.outcome {
+            Some(outcome) => write!(f, "{}. {outcome}", text.trim_end_matches('.')),
+            None => f.write_str(&text),
+        }
+    }
+}
+
+impl Serialize for Error {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut fields = serializer.serialize_struct("Error", 2)?;
+        fields.serialize_field("code", &self.code)?;
+        fields.serialize_field("message", &self.to_string())?;
+        fields.end()
     }
 }
 
@@ -47,18 +86,16 @@ pub trait Doing<T> {
 
 impl<T> Doing<T> for io::Result<T> {
     fn doing(self, action: &str, path: &Path) -> Result<T> {
-        self.map_err(|cause| {
-            let remedy = match cause.kind() {
-                io::ErrorKind::PermissionDenied | io::ErrorKind::ReadOnlyFilesystem => {
-                    "; check its permissions"
-                }
-                io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => {
-                    "; free some space and try again"
-                }
-                io::ErrorKind::NotFound => "; check the path",
-                _ => "",
+        use io::ErrorKind::*;
+        self.map_err(|source| {
+            let hint = match source.kind() {
+                PermissionDenied | ReadOnlyFilesystem => Some("check its permissions"),
+                StorageFull | QuotaExceeded => Some("free some space and try again"),
+                NotFound => Some("check the path"),
+                _ => None,
             };
-            Code::Io.error(format!("cannot {action} {}: {cause}{remedy}", path.display()))
+            let error = Code::Io.error(format!("cannot {action} {}: {source}", path.display()));
+            Error { hint: hint.map(str::to_owned), source: Some(source), ..error }
         })
     }
 }

@@ -60,3 +60,6 @@ pub enum Event {
     /// The nth to-do that was added, from 1, is finished.
     TodoDone(usize),
 }
+
+/// Takes the events of a transcript.
+pub type Sink<'a> = &'a mut dyn FnMut(Event);

@@ -1,4 +1,4 @@
-//! Items: the single facts and tasks that are lifted out of handoffs.
+//! Items: the single facts and tasks that are extracted from handoffs.
 
 pub use super::id::ItemId;
 use crate::text::clip;

@@ -2,10 +2,7 @@
 
 use super::report::Report;
 use crate::io::store::activity as log;
-use crate::model::{
-    activity::Activity,
-    error::{Code, Doing, Result},
-};
+use crate::model::{Activity, Code, Doing, Result};
 use crate::text::dates;
 use crate::workspace::{Workspace, activity_log::local};
 use jiff::Timestamp;
@@ -51,12 +48,14 @@ pub fn add(ws: &Workspace, text: &str) -> Result<Timeline> {
     let shape = r#"a record is a line such as {"tool": "deploy", "status": "ok"}"#;
     let checked = |(number, record): (usize, Result<Activity, &str>)| {
         record.map_err(|why| {
-            Code::Invalid.error(format!("line {number}: {why}; {shape}. Nothing was added"))
+            Code::Invalid
+                .error(format!("line {number}: {why}"))
+                .hint(format!("{shape}. Nothing was added"))
         })
     };
     let activity: Vec<Activity> = records.into_iter().map(checked).collect::<Result<_>>()?;
     if activity.is_empty() {
-        return Code::Invalid.fail(format!("there are no records to add; {shape}"));
+        return Code::Invalid.hinted("there are no records to add", shape);
     } else if ws.context.origin.dry_run {
         return Ok(Timeline { activity, advice: "Dry run: nothing was changed.\n".to_owned() });
     }

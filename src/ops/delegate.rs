@@ -1,16 +1,10 @@
 //! `spawn`, `load` and `chain`.
 
-use super::{
-    new::{self, Created},
-    report::Report,
-};
+use super::{new, new::Created, report::Report};
 use crate::config::template::Template;
-use crate::domain::{
-    brief,
-    chain::{self, TaskState, Tasks, tree::Tree},
-    ledger::refs,
-};
-use crate::model::{catalog::HandoffView, document::Kind, error::Result};
+use crate::domain::chain::{self, TaskState, Tasks};
+use crate::domain::{brief, chain::tree::Tree, ledger::refs};
+use crate::model::{HandoffView, Kind, Result};
 use crate::text::clip;
 use crate::workspace::{Scope, Workspace};
 use serde::Serialize;

@@ -2,12 +2,8 @@
 
 use super::report::Report;
 use crate::domain::rules::{self, Facts};
-use crate::model::error::Result;
-use crate::workspace::{
-    Scope, Workspace,
-    measure::Measured,
-    verdicts::{self, Due},
-};
+use crate::model::Result;
+use crate::workspace::{Scope, Workspace, measure::Measured, verdicts, verdicts::Due};
 use std::path::PathBuf;
 
 #[derive(Clone, Debug, Default)]

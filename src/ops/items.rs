@@ -2,10 +2,7 @@
 
 use super::report::Report;
 use crate::domain::ledger::{Entry, ItemView};
-use crate::model::{
-    error::Result,
-    item::{ItemKind, Priority, State},
-};
+use crate::model::{ItemKind, Priority, Result, State};
 use crate::workspace::{Scope, Workspace};
 use serde::Serialize;
 use std::fmt::Write;

@@ -1,7 +1,7 @@
 //! `list`: the handoffs, oldest first.
 
 use super::report::Report;
-use crate::model::{catalog::HandoffView, document::Kind, error::Result};
+use crate::model::{HandoffView, Kind, Result};
 use crate::text::clip;
 use crate::workspace::{Scope, Workspace};
 use serde::Serialize;

@@ -1,4 +1,4 @@
-//! One file for each operation: load, decide, apply. Every front door calls these.
+//! One file for each operation: load, decide, apply. Every front end calls these.
 
 pub mod activity;
 pub mod check;

@@ -2,21 +2,12 @@
 
 use super::{generate, report::Report};
 use crate::config::settings::Trigger;
-use crate::domain::{
-    chain::{TaskState, Tasks},
-    ledger::{Entry, Ledger},
-};
-use crate::model::catalog::{Catalog, HandoffView, StoreFile};
-use crate::model::change::ChangeSet;
-use crate::model::document::Kind;
-use crate::model::error::Result;
-use crate::model::item::ItemKind;
-use crate::workspace::applied::Applied;
+use crate::domain::{chain::TaskState, chain::Tasks, ledger::Entry, ledger::Ledger};
+use crate::model::{Catalog, ChangeSet, HandoffView, ItemKind, Kind, Result, StoreFile};
 pub use crate::workspace::compose::Request;
 use crate::workspace::compose::{Prepared, prepare};
-use crate::workspace::measure::Measured;
-use crate::workspace::surroundings::Surroundings;
-use crate::workspace::{Scope, Workspace, history, plans};
+use crate::workspace::repo_facts::RepoFacts;
+use crate::workspace::{Scope, Workspace, applied::Applied, history, measure::Measured, plans};
 use serde::Serialize;
 
 const MOST_LISTED: usize = 10;
@@ -53,13 +44,11 @@ pub fn run(ws: &Workspace, request: &Request) -> Result<Created> {
     // A long transcript is read before the lock is taken.
     let measured = request.transcript.as_ref().map(|path| Measured::read(ws, path)).transpose()?;
     let writer = ws.writer()?;
-    let (catalog, uncommitted) =
-        rayon::join(|| ws.load(Scope::All), || history::uncommitted(ws).unwrap_or_default());
-    let catalog = catalog?;
-    let (ledger, around) =
-        rayon::join(|| ws.ledger(&catalog), || Surroundings::find(ws, &catalog, uncommitted));
+    let catalog = ws.load(Scope::All)?;
+    let ledger = ws.ledger(&catalog);
+    let facts = RepoFacts::find(ws, &catalog);
     let Prepared { handoff, change, counter } =
-        prepare(ws, &catalog, &ledger, request, around, measured.as_ref())?;
+        prepare(ws, &catalog, &ledger, request, facts, measured.as_ref())?;
     let mut changes = vec![change];
     if let Some(task) = handoff
         .doc

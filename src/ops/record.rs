@@ -2,12 +2,9 @@
 
 use super::report::Report;
 use crate::domain::chain::{TaskState, Tasks};
-use crate::domain::ledger::{Entry, ItemView, Ledger, record::Record, refs};
-use crate::model::catalog::{HandoffView, StoreFile};
-use crate::model::change::{Change, ChangeSet};
-use crate::model::document::Action;
-use crate::model::error::{Code, Result};
-use crate::model::item::State;
+use crate::domain::ledger::record::Record;
+use crate::domain::ledger::{Entry, ItemView, Ledger, refs};
+use crate::model::{Action, Change, ChangeSet, Code, HandoffView, Result, State, StoreFile};
 use crate::text::{self, clip};
 use crate::workspace::{Scope, Workspace, applied::Applied, plans};
 use serde::Serialize;
@@ -39,11 +36,14 @@ fn after(action: Action, entry: &Entry) -> Result<Option<ItemView>> {
     let (item, view) = (entry.item, ItemView::from(entry));
     let state = match (action, entry.state) {
         (Action::Done, _) if item.work_kind().is_none() => {
-            return Code::Invalid.fail(format!("{} is a {}, not work to finish; if it no longer holds, use `handoff drop {0} --why TEXT`", item.id, item.kind));
+            return Code::Invalid.hinted(
+                format!("{} is a {}, not work to finish", item.id, item.kind),
+                format!("if it no longer holds, use `handoff drop {0} --why TEXT`", item.id),
+            );
         }
         (Action::Pin, State::Done | State::Dropped) => {
-            return Code::Invalid
-                .fail(format!("{} is {}; `handoff reopen {0}` first", item.id, entry.state));
+            let cause = format!("{} is {}", item.id, entry.state);
+            return Code::Invalid.hinted(cause, format!("`handoff reopen {0}` first", item.id));
         }
         (Action::Pin, _) => {
             return Ok((!entry.pinned).then_some(ItemView {
@@ -80,10 +80,13 @@ fn changes_task(ws: &Workspace, action: Action, task: &StoreFile, tasks: &Tasks)
             ws.warn(format!("the task {} is already {state}", task.path));
             Ok(false)
         }
-        _ => Code::Invalid.fail(format!(
-            "{} is a task; it is finished by `handoff new TITLE --kind results --parent {}`",
-            task.path, task.doc.id
-        )),
+        _ => Code::Invalid.hinted(
+            format!("{} is a task", task.path),
+            format!(
+                "it is finished by `handoff new TITLE --kind results --parent {}`",
+                task.doc.id
+            ),
+        ),
     }
 }
 

@@ -2,14 +2,10 @@
 
 use super::report::Report;
 use crate::document::Roles;
-use crate::domain::brief::{
-    self, Brief,
-    layout::{Fitted, Part},
-    since::Drift,
-};
-use crate::model::catalog::{Catalog, HandoffView, StoreFile};
-use crate::model::document::FlawKind;
-use crate::model::error::{Code, Result};
+use crate::domain::brief::layout::{Fitted, Part};
+use crate::domain::brief::since::Drift;
+use crate::domain::brief::{self, Brief};
+use crate::model::{Catalog, Code, FlawKind, HandoffView, Result, StoreFile};
 use crate::text::{rank::Query, tokens};
 use crate::workspace::briefing::{budget, current};
 use crate::workspace::history::{drift, uncommitted};

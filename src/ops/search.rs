@@ -3,16 +3,8 @@
 use super::report::Report;
 use crate::document::front_matter;
 use crate::domain::ledger::Entry;
-use crate::model::catalog::{Catalog, StoreFile};
-use crate::model::document::Kind;
-use crate::model::error::{Code, Result};
-use crate::model::item::ItemKind;
-use crate::model::name::FileKind;
-use crate::text::{
-    clip, dates,
-    rank::{Counts, Query},
-    secrets, tokens,
-};
+use crate::model::{Catalog, Code, FileKind, ItemKind, Kind, Result, StoreFile};
+use crate::text::{clip, dates, rank::Counts, rank::Query, secrets, tokens};
 use crate::workspace::{Scope, Workspace, plans};
 use jiff::Timestamp;
 use rayon::prelude::*;
@@ -146,7 +138,7 @@ fn in_files(ws: &Workspace, query: &Query, files: &[(&StoreFile, Sought)], limit
     };
     let counts: Vec<Counts> = files.par_iter().map(count).collect();
     let (mut ranked, rarity) = (query.rank(&counts), query.rarity(&counts));
-    // A milestone repeats its handoffs, which say it at first hand.
+    // A milestone repeats its handoffs, so the originals rank higher.
     ranked
         .iter_mut()
         .filter(|(at, _)| files[*at].1 == Sought::Milestone)

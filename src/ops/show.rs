@@ -2,10 +2,7 @@
 
 use super::{delegate, report::Report};
 use crate::domain::ledger::refs;
-use crate::model::{
-    catalog::HandoffView,
-    error::{Code, Result},
-};
+use crate::model::{Code, HandoffView, Result};
 use crate::text::{clean, encoding};
 use crate::workspace::{Scope, Workspace};
 use serde::Serialize;

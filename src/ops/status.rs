@@ -1,16 +1,9 @@
 //! Bare `handoff`: where things stand, and the likely next command.
 
 use super::report::Report;
-use crate::model::{
-    catalog::{HandoffView, StoreFile},
-    error::Result,
-};
+use crate::model::{HandoffView, Result, StoreFile};
 use crate::text::{self, clip, dates};
-use crate::workspace::{
-    Scope, Workspace,
-    failures::{self, Failure},
-    verdicts,
-};
+use crate::workspace::{Scope, Workspace, failures, failures::Failure, verdicts};
 use serde::Serialize;
 
 #[derive(Serialize)]

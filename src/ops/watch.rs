@@ -1,18 +1,9 @@
 //! What the watcher asks: has anything changed, and how do things stand?
 
-use crate::io::store::{
-    lock::Lock,
-    project::SETTINGS_FILES,
-    scan::{self, Listed, Stamp},
-};
-use crate::model::{
-    catalog::HandoffView,
-    error::{Code, Result},
-};
-use crate::workspace::{
-    Scope, Workspace,
-    verdicts::{self, Due},
-};
+use crate::io::store::scan::{self, Listed, Stamp};
+use crate::io::{store::lock::Lock, store::project::SETTINGS_FILES};
+use crate::model::{Code, HandoffView, Result};
+use crate::workspace::{Scope, Workspace, verdicts, verdicts::Due};
 use jiff::Timestamp;
 use std::{path::PathBuf, time::Duration};
 
@@ -20,7 +11,7 @@ use std::{path::PathBuf, time::Duration};
 #[derive(Clone, Default, PartialEq)]
 pub struct Fingerprint {
     handoffs: Vec<Listed>,
-    surroundings: Vec<Option<Stamp>>,
+    outside_files: Vec<Option<Stamp>>,
 }
 
 impl Fingerprint {
@@ -29,7 +20,7 @@ impl Fingerprint {
         handoffs.sort_by(|a, b| a.path.cmp(&b.path));
         Self {
             handoffs,
-            surroundings: surroundings(ws).iter().map(|path| Stamp::at(path)).collect(),
+            outside_files: outside_files(ws).iter().map(|path| Stamp::at(path)).collect(),
         }
     }
 
@@ -50,7 +41,7 @@ impl Fingerprint {
 }
 
 /// The files outside the store that bear on a verdict.
-pub fn surroundings(ws: &Workspace) -> Vec<PathBuf> {
+pub fn outside_files(ws: &Workspace) -> Vec<PathBuf> {
     let mut paths: Vec<PathBuf> =
         SETTINGS_FILES.iter().map(|name| ws.project.root.join(name)).collect();
     if let Some(repo) = &ws.project.repo {
@@ -71,7 +62,7 @@ pub fn folder(ws: &Workspace) -> PathBuf {
     ws.project.real_store.clone()
 }
 
-/// Whether a merge waits for its commit, which is no time to stage anything.
+/// Whether a merge waits for its commit, when nothing may be staged.
 pub fn is_merging(ws: &Workspace) -> bool {
     ws.project.repo.as_ref().is_some_and(|repo| repo.is_merging())
 }
@@ -81,7 +72,7 @@ pub struct WatchLock(#[expect(dead_code, reason = "dropping it releases the lock
 
 pub fn claim(ws: &Workspace) -> Result<WatchLock> {
     if ws.project.only_file.is_some() {
-        return Code::Invalid.fail("--dir names one file; name a folder to watch");
+        return Code::Invalid.hinted("--dir names one file", "name a folder to watch");
     }
     Lock::exclusive(&ws.project.state.path("watch.lock"), Duration::ZERO, |_| {})
         .map(WatchLock)

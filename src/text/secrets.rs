@@ -1,8 +1,7 @@
 //! Finds and masks credentials by their shape.
 
 use aho_corasick::AhoCorasick;
-use std::sync::LazyLock;
-use std::{borrow::Cow, ops::Range};
+use std::{borrow::Cow, ops::Range, sync::LazyLock};
 
 /// Prefix, least length of what follows, and what it is.
 const TOKENS: &[(&str, usize, &str)] = &[

@@ -1,6 +1,6 @@
 //! Signs of lasting use in a passage. The lists here only rank.
 
-use crate::model::item::Signs;
+use crate::model::Signs;
 use crate::text::{self, phrases::Phrases};
 use std::sync::LazyLock;
 

@@ -3,12 +3,12 @@
 use super::Workspace;
 use crate::domain::views::sources::Source;
 use crate::io::store::activity as log;
-use crate::model::activity::Activity;
+use crate::model::Activity;
 use crate::text::count;
 use jiff::Timestamp;
 use std::io::BufRead;
 
-/// The records of `input` from `since` on, and how the source fared.
+/// The records of `input` from `since` on, and the source's status.
 pub fn read(name: &str, input: impl BufRead, since: Timestamp) -> (Vec<Activity>, Source) {
     let (mut records, mut lines, mut faults) = (Vec::new(), 0, Vec::new());
     for (number, line) in (1..)

@@ -3,10 +3,7 @@
 use super::{Workspace, plans, snapshot};
 use crate::config::settings::LEAST_BUDGET;
 use crate::domain::{brief::layout::Part, chain::Tasks, plan::view::PlanView};
-use crate::model::{
-    catalog::{Catalog, StoreFile},
-    error::{Code, Result},
-};
+use crate::model::{Catalog, Code, Result, StoreFile};
 
 /// The budget that was asked for, or the project's.
 pub fn budget(ws: &Workspace, asked: Option<usize>) -> Result<usize> {

@@ -1,25 +1,15 @@
 //! Makes the text of a new handoff.
 
-use super::Workspace;
-use super::history::MOST_FILES;
-use super::measure::Measured;
-use super::numbers::Counter;
-use super::surroundings::Surroundings;
+use super::repo_facts::RepoFacts;
+use super::{Workspace, history::MOST_FILES, measure::Measured, numbers::Counter};
 use crate::config::template::Template;
 use crate::document::{self, Roles};
+use crate::domain::chain::{TaskState, Tasks, builder};
 use crate::domain::check::hazards;
-use crate::domain::{
-    chain::{TaskState, Tasks, builder},
-    ledger::{Ledger, record, refs},
-};
+use crate::domain::ledger::{Ledger, record, refs};
 use crate::io::store::load;
-use crate::model::catalog::{Catalog, StoreFile};
-use crate::model::change::Change;
-use crate::model::commit::Commit;
-use crate::model::document::{Completes, Kind};
-use crate::model::error::{Code, Result};
 use crate::model::front_writer::Writer;
-use crate::model::name::FileKind;
+use crate::model::{Catalog, Change, Code, Commit, Completes, FileKind, Kind, Result, StoreFile};
 use crate::text::{clean, clip, secrets, slug::slug};
 use jiff::Timestamp;
 use rust_decimal::Decimal;
@@ -59,10 +49,10 @@ pub struct Prepared {
 pub fn closing(ledger: &Ledger, ids: &[String]) -> Result<Vec<String>> {
     let whole = |id: &String| match ledger.find(id)?.item {
         item if item.work_kind().is_some() => Ok(item.id.to_string()),
-        item => Code::Invalid.fail(format!(
-            "{} is a {}, not work to close; `handoff drop` retires it",
-            item.id, item.kind
-        )),
+        item => Code::Invalid.hinted(
+            format!("{} is a {}, not work to close", item.id, item.kind),
+            "`handoff drop` retires it",
+        ),
     };
     ids.iter().map(whole).collect()
 }
@@ -76,10 +66,8 @@ pub fn parent(ws: &Workspace, catalog: &Catalog, request: &Request) -> Result<Op
             return Code::Usage.fail("results need --parent, the task that they report on");
         }
         (Some(Kind::Results), Some(parent), None) => {
-            return Code::Invalid.fail(format!(
-                "{} is not a task, so it has no results; `handoff list` marks the tasks",
-                parent.path
-            ));
+            let cause = format!("{} is not a task, so it has no results", parent.path);
+            return Code::Invalid.hinted(cause, "`handoff list` marks the tasks");
         }
         (_, Some(parent), Some(TaskState::Withdrawn)) => {
             ws.warn(format!("the task {} was withdrawn", parent.path))
@@ -122,17 +110,18 @@ pub fn prepare(
     catalog: &Catalog,
     ledger: &Ledger,
     request: &Request,
-    around: Surroundings,
+    facts: RepoFacts,
     measured: Option<&Measured>,
 ) -> Result<Prepared> {
-    let Surroundings { previous, branch, commit, files, commits, mut counter } = around;
+    let RepoFacts { previous, branch, commit, files, commits, mut counter } = facts;
     let title = secrets::mask(request.title.trim());
     if clean::one_line(&title).is_empty() || title.len() > 4000 {
         return Code::Invalid.fail("the title must be a few words on what the handoff is about");
     }
     if request.body.as_ref().is_some_and(|body| body.trim().is_empty()) {
-        return Code::Invalid.fail(
-            "the body is empty; give it some text, or leave it out to get a template to fill in",
+        return Code::Invalid.hinted(
+            "the body is empty",
+            "give it some text, or leave it out to get a template to fill in",
         );
     }
     let closes = closing(ledger, &request.closes)?;

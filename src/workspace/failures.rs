@@ -1,4 +1,4 @@
-//! The log of automatic work that failed. Such work never interrupts anyone, so the status tells.
+//! The log of automatic work that failed. Such work never interrupts anyone, so the status shows it.
 
 use super::Workspace;
 use crate::text::{self, clean, secrets};

@@ -2,15 +2,8 @@
 
 use super::Workspace;
 use crate::domain::brief::since::{Drift, Elsewhere};
-use crate::io::{
-    git::history::{Since, Uncommitted},
-    store::{files, scan},
-};
-use crate::model::{
-    catalog::{Catalog, Shape, StoreFile},
-    commit::Commit,
-    name::{self, FileKind},
-};
+use crate::io::{git::history::Since, git::history::Uncommitted, store::files, store::scan};
+use crate::model::{Catalog, Commit, FileKind, Shape, StoreFile, name};
 use crate::text::paths;
 
 pub const MOST_FILES: usize = 20;
@@ -103,7 +96,7 @@ pub fn drift(
     mut uncommitted: Vec<Uncommitted>,
 ) -> Option<Drift> {
     let repo = ws.project.repo.as_ref()?;
-    let (since, elsewhere) = rayon::join(|| since(ws, lead), || elsewhere(ws, catalog));
+    let (since, elsewhere) = (since(ws, lead), elsewhere(ws, catalog));
     let log = since.as_ref().map(|since| later_commits(ws, lead, since)).unwrap_or_default();
     let meta = &lead.doc.meta;
     let is_merged = meta.format.is_some()

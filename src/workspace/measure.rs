@@ -1,12 +1,9 @@
 //! Reads a transcript, and turns it into facts.
 
 use super::Workspace;
-use crate::domain::{
-    rules::Facts,
-    session::{Session, account::Account},
-};
-use crate::io::transcript::{Format, Progress};
-use crate::model::{catalog::StoreFile, error::Result};
+use crate::domain::{rules::Facts, session::Session, session::account::Account};
+use crate::io::transcript::{Cursor, Format};
+use crate::model::{Result, StoreFile};
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 
@@ -14,7 +11,8 @@ use std::path::{Path, PathBuf};
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Measured {
     path: PathBuf,
-    progress: Progress,
+    #[serde(rename = "progress")]
+    cursor: Cursor,
     pub session: Session,
 }
 
@@ -38,10 +36,10 @@ impl Measured {
     /// Reads only what was added since the last time, if the file is the same one.
     pub fn catch_up(&mut self, ws: &Workspace, path: &Path) -> Result<()> {
         let path = ws.typed(path);
-        if self.path != path || !self.progress.can_resume(&path) {
+        if self.path != path || !self.cursor.can_resume(&path) {
             *self = Self { path, ..Self::default() };
         }
-        self.progress.read(&self.path, &mut |event| {
+        self.cursor.read(&self.path, &mut |event| {
             (ws.context.progress)(format_args!(
                 "Reading the transcript: {} exchanges",
                 self.session.exchanges
@@ -80,7 +78,7 @@ impl Measured {
     }
 
     pub fn view(&self) -> TranscriptView {
-        let Progress { format, records, skipped, .. } = self.progress;
+        let Cursor { format, records, skipped, .. } = self.cursor;
         TranscriptView {
             format,
             records,

@@ -11,43 +11,31 @@ pub mod numbers;
 pub mod plans;
 pub mod reading;
 pub mod relocate;
+pub mod repo_facts;
 pub mod snapshot;
-pub mod surroundings;
 pub mod verdicts;
 pub mod writer;
 
 use crate::config::settings::Settings;
-use crate::io::store::{
-    files,
-    journal::{Before, Overlay},
-    project::Project,
-};
-use crate::model::id;
-use crate::model::{
-    activity::Activity,
-    error::{Doing, Error, Result},
-};
-use crate::text::{
-    encoding,
-    paths::{self, slashed},
-};
+use crate::io::store::journal::{Before, Overlay};
+use crate::io::{store::files, store::project::Project};
+use crate::model::{Activity, Doing, Error, Result, id};
+use crate::text::{encoding, paths, paths::slashed};
 use jiff::Timestamp;
-use std::{
-    path::{Path, PathBuf},
-    sync::{Mutex, MutexGuard, PoisonError},
-};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use crate::io::store::{project::Origin, scan::Scope};
 pub use writer::Writer;
 
-/// What a front door hands in.
+/// What a front end hands in.
 #[derive(Clone, Debug)]
 pub struct Context {
     pub origin: Origin,
     pub clock: fn() -> Timestamp,
     /// Gives the random part of new ids.
     pub seed: fn() -> u64,
-    pub progress: crate::model::Progress,
+    pub progress: crate::model::OnProgress,
     /// Where this program is, for hooks on this machine.
     pub program: Option<PathBuf>,
     /// The folders on PATH.
@@ -98,7 +86,7 @@ impl Workspace {
         }
     }
 
-    /// The same request against today's settings, for front doors that run for long.
+    /// The same request against today's settings, for front ends that run for long.
     pub fn reopen(&self) -> Result<Self> {
         Self::open(self.context.clone())
     }

@@ -2,10 +2,7 @@
 
 use super::Workspace;
 use crate::io::store::{files, scan};
-use crate::model::{
-    catalog::Catalog,
-    name::{self, FileKind, Place},
-};
+use crate::model::{Catalog, FileKind, Place, name};
 use crate::text::paths;
 use std::collections::BTreeMap;
 

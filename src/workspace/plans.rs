@@ -2,16 +2,10 @@
 
 use super::{Workspace, relocate};
 use crate::document::front_matter;
-use crate::domain::{
-    chain::Tasks,
-    check::Finding,
-    plan::{Plan, VIEW_FILE, record::Record, view},
-};
+use crate::domain::plan::{Plan, VIEW_FILE, view};
+use crate::domain::{chain::Tasks, check::Finding, plan::record::Record};
 use crate::io::store::files;
-use crate::model::catalog::{Catalog, StoreFile};
-use crate::model::change::Change;
-use crate::model::error::{Code, Result};
-use crate::model::name::PLANS_FOLDER;
+use crate::model::{Catalog, Change, Code, Result, StoreFile, name::PLANS_FOLDER};
 use crate::text::{self, encoding, paths};
 
 fn slug_of(file: &StoreFile) -> Option<&str> {
@@ -56,7 +50,7 @@ pub fn find(ws: &Workspace, catalog: &Catalog, slug: &str) -> Result<Plan> {
         } else {
             format!("the plans are {}", text::some_of(&slugs, 10))
         };
-        Code::NotFound.error(format!("there is no plan `{slug}`; {known}"))
+        Code::NotFound.error(format!("there is no plan `{slug}`")).hint(known)
     })?;
     faults(&plan).iter().for_each(|fault| {
         ws.warn(format!("{}: {}", ws.shown_in_store(&fault.path), fault.message))

@@ -3,17 +3,10 @@
 use super::{Context, Scope, Workspace};
 use crate::document::{self, front_matter};
 use crate::domain::ledger::Ledger;
-use crate::io::store::{
-    files,
-    journal::{Journal, Overlay, Phase},
-    load::{self, Load},
-    lock::Lock,
-};
-use crate::model::{
-    catalog::{Catalog, StoreFile},
-    document::FlawKind,
-    error::{Code, Doing, Result},
-};
+use crate::io::store::journal::{Journal, Overlay, Phase};
+use crate::io::store::load::{self, Load};
+use crate::io::{store::files, store::lock::Lock};
+use crate::model::{Catalog, Code, Doing, FlawKind, Result, StoreFile};
 use crate::text::{clean, encoding, secrets};
 use std::time::Duration;
 
@@ -31,10 +24,8 @@ impl Workspace {
             .as_ref()
             .filter(|_| !self.project.has_store() && !self.noticed().writing);
         if let Some(dir) = named {
-            return Code::NotFound.fail(format!(
-                "{} is not a folder or a file; check --dir and HANDOFF_DIR",
-                dir.display()
-            ));
+            let cause = format!("{} is not a folder or a file", dir.display());
+            return Code::NotFound.hinted(cause, "check --dir and HANDOFF_DIR");
         }
         let holds_lock = self.noticed().writing && !self.context.origin.dry_run;
         let Context { program, progress, .. } = &self.context;
@@ -45,7 +36,7 @@ impl Workspace {
             let had_lock_file = files::exists(&self.lock_path());
             let _shared = (!holds_lock).then(|| Lock::shared(&self.lock_path(), READER_WAIT));
             let journal = Journal::find(&self.project).unwrap_or_else(|error| {
-                self.warn(error.message);
+                self.warn(error.to_string());
                 None
             });
             let overlay = journal

@@ -3,15 +3,9 @@
 use super::Workspace;
 use crate::domain::milestone::relink::{LinkEdit, Moves};
 use crate::io::store::files;
-use crate::model::catalog::StoreFile;
-use crate::model::change::{Change, ChangeSet, IndexEdit};
-use crate::model::error::{Code, Result};
-use crate::model::name::ASIDE_FOLDER;
+use crate::model::{Change, ChangeSet, Code, IndexEdit, Result, StoreFile, name::ASIDE_FOLDER};
 use crate::text::{self, paths};
-use std::{
-    collections::{BTreeSet, HashSet},
-    path::Path,
-};
+use std::{collections::BTreeSet, collections::HashSet, path::Path};
 
 /// The renames of `moves`, and the edits that keep the links in `files` resolving.
 pub fn plan<'a>(
@@ -80,8 +74,8 @@ pub fn stage(ws: &Workspace, set: &mut ChangeSet) -> Result<()> {
     let tracked = repo
         .staged(&moved.iter().map(|(from, _)| from).chain(&removed).cloned().collect::<Vec<_>>());
     if let Some((path, _)) = tracked.iter().find(|(_, staged)| staged.unmerged) {
-        return Code::Git
-            .fail(format!("{path} is in a merge conflict; resolve that and `git add` it first"));
+        let cause = format!("{path} is in a merge conflict");
+        return Code::Git.hinted(cause, "resolve that and `git add` it first");
     }
     let both: Vec<String> = moved
         .iter()

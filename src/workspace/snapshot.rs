@@ -3,10 +3,7 @@
 
 use super::Workspace;
 use crate::domain::brief::layout::Part;
-use crate::model::{
-    catalog::StoreFile,
-    error::{Doing, Result},
-};
+use crate::model::{Doing, Result, StoreFile};
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 

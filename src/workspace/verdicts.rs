@@ -1,12 +1,10 @@
 //! Applies the rules to the store and to git.
 
 use super::{Workspace, history, measure::TranscriptView};
-use crate::domain::{
-    chain::Tasks,
-    rules::{self, Backlog, Facts, Verdict},
-};
+use crate::domain::chain::Tasks;
+use crate::domain::rules::{self, Backlog, Facts, Verdict};
 use crate::io::store::files;
-use crate::model::catalog::{Catalog, Shape, StoreFile};
+use crate::model::{Catalog, Shape, StoreFile};
 use serde::Serialize;
 
 #[derive(Clone, Serialize)]
@@ -47,15 +45,12 @@ pub fn backlog<'a>(ws: &Workspace, catalog: &'a Catalog) -> Backlog<'a> {
 pub fn judge(ws: &Workspace, catalog: &Catalog, mut facts: Facts) -> Due {
     let side_branch = ws.side_branch();
     let latest = catalog.last_report(side_branch.as_deref());
-    let commits = || match latest {
+    facts.commits = match latest {
         Some(latest) => history::since(ws, latest).map(|since| since.commits),
         None => ws.project.repo.as_ref()?.count("HEAD"),
     };
-    // Two branches that archive the same handoffs conflict, so only the default one is told to.
-    let (commits, backlog) = rayon::join(commits, || {
-        if side_branch.is_none() { backlog(ws, catalog) } else { Backlog::default() }
-    });
-    facts.commits = commits;
+    // Two branches that archive the same handoffs conflict, so only the default one is reminded.
+    let backlog = if side_branch.is_none() { backlog(ws, catalog) } else { Backlog::default() };
     facts.context_window = facts.context_window.or(ws
         .settings()
         .rules

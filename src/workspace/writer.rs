@@ -1,15 +1,8 @@
 //! Changes the store, under its lock.
 
-use super::{
-    Workspace,
-    applied::{Applied, Changed},
-};
-use crate::io::store::{lock::Lock, transaction};
-use crate::model::{
-    activity::Activity,
-    change::ChangeSet,
-    error::{Code, Result},
-};
+use super::{Workspace, applied::Applied, applied::Changed};
+use crate::io::{store::lock::Lock, store::transaction};
+use crate::model::{Activity, ChangeSet, Code, Result};
 use std::{path::Path, time::Duration};
 
 /// The right to change the store. In a dry run it only pretends.
@@ -32,8 +25,10 @@ impl Workspace {
 
     pub fn writer_within(&self, wait: Duration) -> Result<Writer<'_>> {
         if self.project.only_file.is_some() {
-            return Code::Invalid
-                .fail("--dir names one file, which can only be read; name a folder to write to");
+            return Code::Invalid.hinted(
+                "--dir names one file, which can only be read",
+                "name a folder to write to",
+            );
         }
         let lock = if self.context.origin.dry_run {
             None
@@ -93,7 +88,7 @@ impl Writer<'_> {
             let record = Activity::new(
                 workspace.now(),
                 &what,
-                outcome.as_ref().err().map(|error| error.message.as_str()),
+                outcome.as_ref().err().map(ToString::to_string).as_deref(),
             );
             let paths: Vec<&str> =
                 applied.changes.iter().map(|change| change.path.as_str()).collect();

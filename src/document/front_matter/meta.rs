@@ -2,10 +2,7 @@
 
 use super::Fields;
 use crate::document::prose::safe;
-use crate::model::FORMAT;
-use crate::model::document::{Document, Flaw, FlawKind, Mark, Meta};
-use crate::model::item::{ItemKind, Tick};
-use crate::model::role::Role;
+use crate::model::{Document, FORMAT, Flaw, FlawKind, ItemKind, Mark, Meta, Role, Tick};
 use crate::text::{self, dates};
 use std::str::FromStr;
 
@@ -42,7 +39,7 @@ fn typed<T: FromStr>(fields: &Fields, key: &str, flaws: &mut Vec<Flaw>) -> Optio
             "`{key}: {}` is not understood and is ignored; correct or remove it",
             safe(&value, 40)
         );
-        flaws.push(Flaw { kind: FlawKind::FrontMatter, line: fields.line(key), message });
+        flaws.push(FlawKind::FrontMatter.at(fields.line(key), message));
     }
     parsed
 }
@@ -85,11 +82,7 @@ pub fn read(doc: &mut Document, fields: &Fields) {
         let message = format!(
             "written in format {newer}, and this version knows format {FORMAT}; it is read as far as possible and never edited. Upgrade handoff"
         );
-        flaws.push(Flaw {
-            kind: FlawKind::NewerFormat,
-            line: fields.line("handoff_format"),
-            message,
-        });
+        flaws.push(FlawKind::NewerFormat.at(fields.line("handoff_format"), message));
     }
     doc.id = line(&["id"]).unwrap_or_default();
     doc.title = line(&["title"]).unwrap_or_default();

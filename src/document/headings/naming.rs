@@ -1,15 +1,10 @@
 //! Decides whether a heading or a lead-in starts a role of its own, given the role above it.
 
-use super::{
-    roles::Roles,
-    table::{HINTS, REPORTS, ROUTINES},
-};
-use crate::document::{
-    items::marks,
-    markdown::blocks::Block,
-    sections::{BOLD_LEVEL, Section},
-};
-use crate::model::{item::ItemKind, role::Role};
+use super::roles::Roles;
+use super::table::{HINTS, REPORTS, ROUTINES};
+use crate::document::sections::{BOLD_LEVEL, Section};
+use crate::document::{items::marks, markdown::blocks::Block};
+use crate::model::{ItemKind, Role};
 use crate::text::{self, clip};
 
 const LONGEST_HEADING: usize = 70;

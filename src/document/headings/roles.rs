@@ -1,7 +1,7 @@
 //! Decides a heading's role from the key-word table and the project's own additions.
 
 use super::table::{self, DECLINED, VERBS};
-use crate::model::{item::ItemKind, role::Role};
+use crate::model::{ItemKind, Role};
 use crate::text::{self, is_cjk};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
@@ -102,7 +102,7 @@ pub fn says_closed(heading: &str) -> bool {
         && !text::mentions(&words, "not|to be|nicht|未")
 }
 
-/// The role of a heading for work that goes on to take it back, as in `Future work (out of scope)`.
+/// The role of a heading for work that goes on to take it back, as in `Future work (out of inherited)`.
 fn taken_back(role: Role, heading: &str) -> Role {
     let Some(work) = role.work() else { return role };
     let words = text::words(heading);

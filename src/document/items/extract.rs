@@ -1,22 +1,15 @@
 //! Walks the sections of a document and picks out the pieces that are items.
 
+use super::inherited::{self, Inherited};
 use super::marks::{self, Marked};
 use super::piece::{Piece, split_bullet, statements, unnumbered};
 use super::repeats::{Said, repeats};
-use super::scope::{self, Scope};
 use super::units;
 use super::wording::{self, Field};
-use crate::document::headings::{
-    naming,
-    roles::{self, Roles},
-};
+use crate::document::headings::roles::{self, Roles};
 use crate::document::markdown::blocks::{Block, Line};
-use crate::document::sections::Section;
-use crate::model::{
-    document::Mark,
-    item::{ItemKind, Tick},
-    role::Role,
-};
+use crate::document::{headings::naming, sections::Section};
+use crate::model::{ItemKind, Mark, Role, Tick};
 use crate::text::{self, clip};
 
 /// A piece that is an item.
@@ -34,7 +27,7 @@ pub struct Found {
 
 pub struct Extractor<'a> {
     roles: &'a Roles,
-    /// In a work order an empty checkbox is part of the order, not something left over.
+    /// In a task an empty checkbox is part of the assignment, not something left over.
     is_delegated: bool,
     /// A milestone's overview quotes its sources, so a label there does not make an item.
     quotes_sources: bool,
@@ -65,15 +58,15 @@ impl<'a> Extractor<'a> {
         }
     }
 
-    /// Lifts a whole document. `title` is the line of its title, which names no role.
+    /// Reads a whole document. `title` is the line of its title, which names no role.
     pub fn document(&mut self, root: &'a Section, title: Option<u32>, role: Role) {
-        self.blocks(&root.blocks, &Scope::new(role));
+        self.blocks(&root.blocks, &Inherited::new(role));
         self.sections.push((root, role, false));
         for section in &root.children {
             if Some(section.heading.number) == title {
                 self.document(section, None, role);
             } else {
-                self.section(section, &Scope::new(role));
+                self.section(section, &Inherited::new(role));
             }
         }
     }
@@ -90,11 +83,11 @@ impl<'a> Extractor<'a> {
             self.attachable = false;
             let line =
                 Line { number: *line, text: text::clean::one_line(entry), ..Line::default() };
-            self.offer(Piece::new(&line), &Scope::new(role));
+            self.offer(Piece::new(&line), &Inherited::new(role));
         }
     }
 
-    fn section(&mut self, section: &'a Section, outer: &Scope) {
+    fn section(&mut self, section: &'a Section, outer: &Inherited) {
         let heading = section.heading.plain();
         let field = Field::named(heading.trim_end_matches([':', '：']));
         let solves = field == Some(Field::Solution)
@@ -115,25 +108,25 @@ impl<'a> Extractor<'a> {
     }
 
     /// `named` is the role that the section's own heading gives it.
-    fn section_as(&mut self, section: &'a Section, outer: &Scope, named: Option<Role>) {
+    fn section_as(&mut self, section: &'a Section, outer: &Inherited, named: Option<Role>) {
         let heading = section.heading.plain();
         let titled = marks::labelled(&heading).is_some();
-        let mut scope = match named {
+        let mut inherited = match named {
             Some(role) if titled => {
-                Scope::new(role).under(marks::label(&heading).map_or("", |(_, rest)| rest))
+                Inherited::new(role).under(marks::label(&heading).map_or("", |(_, rest)| rest))
             }
-            Some(role) => Scope::new(role),
+            Some(role) => Inherited::new(role),
             None => outer.under(&heading),
         };
-        scope.warns |= scope::warns(&heading);
-        scope.closed |= scope.role.is_work()
+        inherited.warns |= inherited::warns(&heading);
+        inherited.closed |= inherited.role.is_work()
             && (roles::says_closed(&heading)
                 || Marked::read(&section.heading)
                     .tick
                     .is_some_and(|tick| tick == Tick::Struck || named.is_none() || titled));
-        self.sections.push((section, scope.role, named.is_some()));
+        self.sections.push((section, inherited.role, named.is_some()));
         self.attachable = false;
-        let unit = (named.is_none() || (titled && scope.role.kind().is_some()))
+        let unit = (named.is_none() || (titled && inherited.role.kind().is_some()))
             && !wording::is_grouping(&heading);
         // `## Next story: search` is the step, and its bold labels are the details.
         let names_step = titled
@@ -141,7 +134,7 @@ impl<'a> Extractor<'a> {
             && section.blocks.is_empty()
             && section.children.iter().all(units::is_part);
         let unit_role =
-            if names_step { named } else { units::role(section, scope.role).filter(|_| unit) };
+            if names_step { named } else { units::role(section, inherited.role).filter(|_| unit) };
         if let Some(role) = unit_role {
             let mut piece = Piece::new(&Line {
                 text: unnumbered(&section.heading.text).to_owned(),
@@ -156,10 +149,10 @@ impl<'a> Extractor<'a> {
             }
             piece.head.tick = piece.head.tick.or(Marked::read(&section.heading).tick);
             units::absorb(&mut piece, section, false);
-            self.offer(piece, &Scope { role, topic: String::new(), ..scope.clone() });
+            self.offer(piece, &Inherited { role, topic: String::new(), ..inherited.clone() });
             self.loose(&section.blocks, false);
         } else {
-            self.blocks(&section.blocks, &scope);
+            self.blocks(&section.blocks, &inherited);
         }
         for child in &section.children {
             if unit_role.is_some()
@@ -179,20 +172,20 @@ impl<'a> Extractor<'a> {
                     continue;
                 }
             }
-            self.section(child, &scope);
+            self.section(child, &inherited);
         }
     }
 
-    fn blocks(&mut self, blocks: &[Block], outer: &Scope) {
+    fn blocks(&mut self, blocks: &[Block], outer: &Inherited) {
         let has_list = blocks.iter().any(|block| matches!(block, Block::List(_) | Block::Table(_)));
-        let mut scope = outer.clone();
+        let mut inherited = outer.clone();
         // Whether the last statement ended with a colon, so that what follows belongs to it.
         let mut expects = false;
         for (n, block) in blocks.iter().enumerate() {
             let takes = std::mem::take(&mut expects);
             match block {
                 Block::Paragraph { lines, .. } => {
-                    scope = outer.clone();
+                    inherited = outer.clone();
                     for line in statements(lines) {
                         let leads_in = line.text.ends_with([':', '：']);
                         let piece = Piece::new(&line);
@@ -208,9 +201,9 @@ impl<'a> Extractor<'a> {
                             && let Some(role) =
                                 naming::of_lead_in(self.roles, &line.text, outer.role)
                         {
-                            scope = Scope::new(role);
+                            inherited = Inherited::new(role);
                         } else if leads_in && before_list {
-                            scope = outer.under(&line.plain());
+                            inherited = outer.under(&line.plain());
                         } else if leads_in && !marked && n + 1 == blocks.len() {
                             // It introduces the sub-sections that follow.
                         } else if marked
@@ -232,16 +225,16 @@ impl<'a> Extractor<'a> {
                     }
                     self.loose(std::slice::from_ref(block), false);
                 }
-                Block::List(bullets) => self.list(bullets, &scope),
+                Block::List(bullets) => self.list(bullets, &inherited),
                 Block::Table(rows) => {
                     for row in rows.iter().skip(1) {
                         self.attachable = false;
                         let piece = Piece::from_row(&rows[0], row);
-                        if scope.role.kind().is_some()
-                            || scope.role == Role::Progress
+                        if inherited.role.kind().is_some()
+                            || inherited.role == Role::Progress
                             || !piece.head.refs.is_empty()
                         {
-                            self.offer(piece, &scope);
+                            self.offer(piece, &inherited);
                         }
                     }
                 }
@@ -250,23 +243,23 @@ impl<'a> Extractor<'a> {
         }
     }
 
-    fn list(&mut self, bullets: &[Vec<Block>], outer: &Scope) {
-        let mut scope = outer.clone();
+    fn list(&mut self, bullets: &[Vec<Block>], outer: &Inherited) {
+        let mut inherited = outer.clone();
         for bullet in bullets {
             // A bullet that is only `Priority 1:` is a heading for the ones after it.
             match split_bullet(bullet) {
                 (line, [])
                     if line.text.ends_with([':', '：']) && wording::is_grouping(&line.text) =>
                 {
-                    scope = outer.under(&line.plain())
+                    inherited = outer.under(&line.plain())
                 }
-                (line, children) if line.text.is_empty() => self.blocks(children, &scope),
-                _ => self.bullet(bullet, &scope),
+                (line, children) if line.text.is_empty() => self.blocks(children, &inherited),
+                _ => self.bullet(bullet, &inherited),
             }
         }
     }
 
-    fn bullet(&mut self, bullet: &[Block], scope: &Scope) {
+    fn bullet(&mut self, bullet: &[Block], inherited: &Inherited) {
         let (line, children) = split_bullet(bullet);
         let mut piece = Piece::new(&line);
         let text = piece.head.text();
@@ -281,20 +274,20 @@ impl<'a> Extractor<'a> {
                 marks::label(bare).is_none() && (bare.len() < text.len() || line.bold >= bare.len())
             });
             if let Some(role) = role.filter(|role| role.kind().is_some() || *role == Role::State) {
-                return self.blocks(children, &Scope::new(role));
+                return self.blocks(children, &Inherited::new(role));
             } else if wording::is_grouping(bare) {
                 return self.blocks(
                     children,
-                    &Scope {
-                        priority: piece.head.priority.or(scope.priority),
-                        ..scope.under(bare)
+                    &Inherited {
+                        priority: piece.head.priority.or(inherited.priority),
+                        ..inherited.under(bare)
                     },
                 );
             }
         }
         piece.absorb(children);
-        let still_open = self.offer(piece, scope);
-        self.loose(children, !still_open && scope.role != Role::Inert);
+        let still_open = self.offer(piece, inherited);
+        self.loose(children, !still_open && inherited.role != Role::Inert);
     }
 
     /// Looks inside an item for references and pins, and with `boxes` for empty checkboxes, which
@@ -313,7 +306,7 @@ impl<'a> Extractor<'a> {
                             || piece.head.pinned
                             || (boxes && piece.head.tracked && piece.head.tick.is_none())
                         {
-                            self.offer(piece, &Scope::new(Role::Plain));
+                            self.offer(piece, &Inherited::new(Role::Plain));
                         }
                     }
                 }
@@ -334,7 +327,7 @@ impl<'a> Extractor<'a> {
     }
 
     /// Makes `piece` a mark, a field of the last item, an item or nothing. True if it is open work.
-    fn offer(&mut self, mut piece: Piece, scope: &Scope) -> bool {
+    fn offer(&mut self, mut piece: Piece, inherited: &Inherited) -> bool {
         let attachable = std::mem::take(&mut self.attachable);
         let Marked { line, tick, .. } = piece.head;
         if !piece.head.refs.is_empty() {
@@ -353,15 +346,15 @@ impl<'a> Extractor<'a> {
             return false;
         }
         let labelled = self.label_role(&text).filter(|_| {
-            scope.role != Role::Inert
-                && !(self.quotes_sources && matches!(scope.role, Role::Summary | Role::State))
+            inherited.role != Role::Inert
+                && !(self.quotes_sources && matches!(inherited.role, Role::Summary | Role::State))
         });
         let own_role = labelled.filter(|(role, _)| {
-            scope.role.kind().is_none()
-                || (matches!(scope.role, Role::Mixed(..)) && role.is_work())
-                || (scope.role.is_work() && role.kind() == Some(ItemKind::Blocker))
+            inherited.role.kind().is_none()
+                || (matches!(inherited.role, Role::Mixed(..)) && role.is_work())
+                || (inherited.role.is_work() && role.kind() == Some(ItemKind::Blocker))
         });
-        let role = own_role.map_or(scope.role, |(role, _)| role);
+        let role = own_role.map_or(inherited.role, |(role, _)| role);
         let said = labelled.map_or(text.as_str(), |(_, rest)| rest);
         if wording::says_nothing(said)
             && (piece.parts.is_empty()
@@ -387,7 +380,8 @@ impl<'a> Extractor<'a> {
             piece.head.read_share();
         }
         let unticked = piece.head.tracked && piece.head.tick.is_none();
-        piece.head.tick = piece.head.tick.or((scope.closed && !unticked).then_some(Tick::Checked));
+        piece.head.tick =
+            piece.head.tick.or((inherited.closed && !unticked).then_some(Tick::Checked));
         let kind = match (role, role.kind()) {
             (Role::Mixed(_, note), _) if !unticked && piece.head.tick.is_none() => note,
             (_, Some(ItemKind::Done) | None)
@@ -400,15 +394,15 @@ impl<'a> Extractor<'a> {
             (Role::Progress, _) if piece.head.tick.is_some() => ItemKind::Done,
             _ => return false,
         };
-        piece.head.priority = piece.head.priority.or(scope.priority).or(role.priority());
+        piece.head.priority = piece.head.priority.or(inherited.priority).or(role.priority());
         let is_open = kind.is_work() && piece.head.tick.is_none();
         self.found.push(Found {
             is_fragment: clip::weight(&piece.text()) < 70,
             piece,
             kind,
             listed_as: role.work().filter(|_| !kind.is_work()),
-            topic: if own_role.is_none() { scope.topic.clone() } else { String::new() },
-            warns: scope.warns,
+            topic: if own_role.is_none() { inherited.topic.clone() } else { String::new() },
+            warns: inherited.warns,
         });
         self.attachable = true;
         is_open

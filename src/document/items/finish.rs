@@ -1,10 +1,7 @@
 //! Gives the pieces that were found their ids and their final text.
 
-use super::{
-    extract::{Extractor, Found},
-    wording,
-};
-use crate::model::item::{Item, ItemId, ItemKind, Priority, Remedy};
+use super::{extract::Extractor, extract::Found, wording};
+use crate::model::{Item, ItemId, ItemKind, Priority, Remedy};
 use crate::text::{self, clean, clip, secrets, signs};
 use rustc_hash::FxHashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};

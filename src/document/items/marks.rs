@@ -2,7 +2,7 @@
 
 use crate::document::markdown::blocks::{Line, TARGET, shown};
 use crate::model::id::{self, before_finished, progress, says_finished};
-use crate::model::item::{Priority, Tick};
+use crate::model::{Priority, Tick};
 use crate::text::{self, is_one_of};
 
 /// A line with its marks taken off.

@@ -2,9 +2,9 @@
 
 pub mod extract;
 pub mod finish;
+pub mod inherited;
 pub mod marks;
 pub mod piece;
 pub mod repeats;
-pub mod scope;
 pub mod units;
 pub mod wording;

@@ -1,13 +1,9 @@
 //! A piece of a document that may become an item: a bullet, a paragraph, a table row or a whole
 //! sub-section, with everything under it flattened into one line.
 
-use super::{
-    marks::{self, Marked},
-    wording::{self, Field},
-};
+use super::{marks, marks::Marked, wording, wording::Field};
 use crate::document::markdown::blocks::{Block, Line, joined};
-use crate::model::id::says_finished;
-use crate::model::item::Tick;
+use crate::model::{Tick, id::says_finished};
 use crate::text::{self, clip};
 
 const MOST_CODE_LINES: usize = 12;

@@ -1,15 +1,11 @@
 //! Sub-sections that are one item each, rather than lists of items.
 
-use super::{
-    marks,
-    piece::{Piece, split_bullet, statements, unnumbered},
-    wording::{self, Field},
-};
-use crate::document::{
-    markdown::blocks::{Block, Line},
-    sections::{BOLD_LEVEL, Section},
-};
-use crate::model::{item::ItemKind, role::Role};
+use super::marks;
+use super::piece::{Piece, split_bullet, statements, unnumbered};
+use super::wording::{self, Field};
+use crate::document::markdown::blocks::{Block, Line};
+use crate::document::sections::{BOLD_LEVEL, Section};
+use crate::model::{ItemKind, Role};
 use crate::text::clip;
 
 fn heads(blocks: &[Block]) -> impl Iterator<Item = Line> {

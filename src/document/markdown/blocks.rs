@@ -1,9 +1,7 @@
 //! Markdown as a small tree of blocks, with the text of each line made plain.
 
-use super::{
-    links,
-    prescan::{MOST_LEVELS, Prescan, is_bullet},
-};
+use super::links;
+use super::prescan::{MOST_LEVELS, Prescan, is_bullet};
 use crate::text::{clean, clip, paths};
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 use std::{borrow::Cow, ops::Range};
@@ -84,6 +82,7 @@ pub struct Tree {
     pub links: Vec<String>,
 }
 
+#[derive(Default)]
 struct Builder<'a> {
     source: &'a str,
     /// The document's folder in the store.
@@ -127,22 +126,8 @@ pub fn with_plain_marks(source: &str) -> Cow<'_, str> {
 /// Fails with the line where lists nest too deeply.
 pub fn parse(source: &str, scan: &Prescan, first_line: u32, folder: &str) -> Result<Tree, u32> {
     let source = &*with_plain_marks(source);
-    let mut builder = Builder {
-        source,
-        folder,
-        counted: (0, first_line),
-        levels: vec![Vec::new()],
-        lists: Vec::new(),
-        rows: Vec::new(),
-        lines: Vec::new(),
-        line: Line::default(),
-        offset: 0,
-        code: None,
-        html: None,
-        quotes: 0,
-        spans: Vec::new(),
-        links: Vec::new(),
-    };
+    let (counted, levels) = ((0, first_line), vec![Vec::new()]);
+    let mut builder = Builder { source, folder, counted, levels, ..Builder::default() };
     if let Some(offset) = scan.too_deep {
         return Err(builder.line_at(offset));
     }
@@ -179,11 +164,8 @@ impl Builder<'_> {
     fn line_at(&mut self, offset: usize) -> u32 {
         let (from, line) = self.counted;
         if offset > from {
-            self.counted = (
-                offset,
-                line + memchr::memchr_iter(b'\n', &self.source.as_bytes()[from..offset]).count()
-                    as u32,
-            );
+            let passed = crate::text::line_at(&self.source[from..], offset - from) - 1;
+            self.counted = (offset, line + passed);
         }
         self.counted.1
     }
@@ -337,13 +319,8 @@ impl Builder<'_> {
             }
             TagEnd::Link | TagEnd::Image => {
                 let (target, start) = self.spans.pop().unwrap_or_default();
-                if !self
-                    .line
-                    .text
-                    .get(start..)
-                    .unwrap_or_default()
-                    .contains(paths::file_name(&target))
-                {
+                let label = self.line.text.get(start..).unwrap_or_default();
+                if !label.contains(paths::file_name(&target)) {
                     self.line.text.push_str(&format!("{}{target}{}", TARGET.0, TARGET.1));
                 }
             }

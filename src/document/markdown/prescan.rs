@@ -1,7 +1,7 @@
 //! Looks at raw lines for what a Markdown parser cannot be asked about: conflict markers, fences
 //! that were never closed, and nesting deep enough to stall it.
 
-use crate::model::document::{Flaw, FlawKind};
+use crate::model::{Flaw, FlawKind};
 use crate::text::lines_at;
 use std::ops::Range;
 
@@ -52,8 +52,6 @@ impl Prescan {
         let mut scan = Self::default();
         let mut open: Option<OpenFence> = None;
         let (mut markers, mut brackets) = (Vec::new(), 0usize);
-        let crowded =
-            memchr::memchr3_iter(b'[', b'(', b'{', text.as_bytes()).nth(MOST_BRACKETS).is_some();
         for (at, line) in lines_at(text) {
             let fence = fence_of(line);
             let opened = fence.map(|(fence, info)| OpenFence {
@@ -92,7 +90,7 @@ impl Prescan {
             }
             let mut deepest = 0;
             brackets = if line.trim().is_empty() { 0 } else { brackets };
-            for byte in if crowded { line.as_bytes() } else { &[] } {
+            for byte in line.bytes() {
                 match byte {
                     b'[' | b'(' | b'{' => brackets += 1,
                     b']' | b')' | b'}' => brackets = brackets.saturating_sub(1),
@@ -100,8 +98,7 @@ impl Prescan {
                 }
                 deepest = deepest.max(brackets);
             }
-            if deepest > MOST_BRACKETS || (line.len() > MOST_LEVELS && nesting(line) > MOST_LEVELS)
-            {
+            if deepest > MOST_BRACKETS || nesting(line) > MOST_LEVELS {
                 scan.too_deep.get_or_insert(at);
             }
         }
@@ -113,11 +110,10 @@ impl Prescan {
     pub fn conflict(&self, text: &str) -> Option<Flaw> {
         let message =
             "conflict markers; keep what is right from both sides and remove them".to_owned();
-        Some(Flaw {
-            kind: FlawKind::Conflict,
-            line: crate::text::line_at(text, self.conflicts.first()?.start),
-            message,
-        })
+        Some(
+            FlawKind::Conflict
+                .at(crate::text::line_at(text, self.conflicts.first()?.start), message),
+        )
     }
 
     /// Makes the offsets count from `start`, for parsing the text from there.

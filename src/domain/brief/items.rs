@@ -2,12 +2,8 @@
 
 use super::layout::{Line, Part};
 use crate::domain::ledger::{Entry, Ledger};
-use crate::model::{
-    catalog::StoreFile,
-    item::{ItemKind, Priority, State},
-};
+use crate::model::{ItemKind, Priority, State, StoreFile};
 use crate::text::{self, clean, clip, rank::Query, tokens};
-use rayon::prelude::*;
 
 /// How many unconfirmed items are shown, if there is room.
 const FEW: usize = 6;
@@ -111,7 +107,7 @@ pub fn ranked(query: &Query, entries: &[&Entry]) -> Vec<(usize, f64)> {
     let count = |entry: &&Entry| {
         query.count(&entry.item.full()).boosted(&query.count(&entry.source.doc.title), 0.3)
     };
-    query.rank(&entries.par_iter().map(count).collect::<Vec<_>>())
+    query.rank(&entries.iter().map(count).collect::<Vec<_>>())
 }
 
 /// `entries` with those that bear on `focus` first, and how many those are.

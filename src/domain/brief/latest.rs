@@ -2,10 +2,7 @@
 
 use super::quote::Quote;
 use crate::domain::source::passages::Form;
-use crate::model::{
-    item::{ItemId, ItemKind},
-    role::Role,
-};
+use crate::model::{ItemId, ItemKind, Role};
 use crate::text::{self, clip, mentions, signs, tokens};
 use rustc_hash::{FxHashMap, FxHashSet};
 

@@ -102,7 +102,7 @@ pub struct Fitted {
 }
 
 #[derive(Clone, Default)]
-struct Progress {
+struct Selection {
     /// Each line taken, and whether in its long form.
     taken: Vec<(usize, bool)>,
     next: usize,
@@ -114,16 +114,16 @@ fn cost(line: &str) -> usize {
     tokens::estimate(&format!("{line}\n"))
 }
 
-fn omitted(parts: &[Part], progress: &[Progress]) -> Vec<Omitted> {
+fn omitted(parts: &[Part], chosen: &[Selection]) -> Vec<Omitted> {
     let mut all: Vec<Omitted> = Vec::new();
-    for (part, progress) in parts.iter().zip(progress) {
+    for (part, state) in parts.iter().zip(chosen) {
         let own = Omitted {
             what: part.noun,
-            count: part.total.saturating_sub(progress.taken.len()),
+            count: part.total.saturating_sub(state.taken.len()),
             command: part.command.clone(),
         };
         let groups = part.groups.iter().enumerate().map(|(n, group)| {
-            let shown = progress.taken.iter().filter(|(at, _)| part.lines[*at].group == n).count();
+            let shown = state.taken.iter().filter(|(at, _)| part.lines[*at].group == n).count();
             Omitted { count: group.all.count.saturating_sub(shown), ..group.all.clone() }
         });
         for rest in groups.chain(part.groups.is_empty().then_some(own)) {
@@ -170,14 +170,13 @@ fn account(omitted: &[Omitted], budget: usize, terse: bool) -> String {
 }
 
 /// Gives the next line to whichever part has had least for its weight, until nothing fits.
-fn fill(parts: &[Part], progress: &mut [Progress], room: &mut usize) {
+fn fill(parts: &[Part], chosen: &mut [Selection], room: &mut usize) {
     loop {
-        let waiting = (0..parts.len()).filter(|&n| {
-            progress[n].next < parts[n].lines.len() && progress[n].skips <= MOST_SKIPS
-        });
+        let waiting = (0..parts.len())
+            .filter(|&n| chosen[n].next < parts[n].lines.len() && chosen[n].skips <= MOST_SKIPS);
         let price = |n: usize| {
-            let (part, taken) = (&parts[n], &progress[n].taken);
-            let line = &part.lines[progress[n].next];
+            let (part, taken) = (&parts[n], &chosen[n].taken);
+            let line = &part.lines[chosen[n].next];
             let opens_group = taken.iter().all(|(at, _)| part.lines[*at].group != line.group);
             let caption = part.groups.get(line.group).filter(|_| opens_group);
             cost(&line.short)
@@ -186,12 +185,12 @@ fn fill(parts: &[Part], progress: &mut [Progress], room: &mut usize) {
         };
         // Counting a fixed toll lets the weightier parts go first while all are empty.
         let Some(n) =
-            waiting.min_by_key(|&n| (progress[n].used + 12) * 1000 / parts[n].weight.max(1))
+            waiting.min_by_key(|&n| (chosen[n].used + 12) * 1000 / parts[n].weight.max(1))
         else {
             return;
         };
         let price = price(n);
-        let state = &mut progress[n];
+        let state = &mut chosen[n];
         if price <= *room {
             *room -= price;
             state.used += price;
@@ -205,28 +204,27 @@ fn fill(parts: &[Part], progress: &mut [Progress], room: &mut usize) {
 
 /// `head`, as much of `parts` as fits, and the account of the rest, within `budget` tokens.
 pub fn fit(head: &str, parts: &[Part], budget: usize) -> Fitted {
-    let mut progress = vec![Progress::default(); parts.len()];
-    let at_worst = omitted(parts, &progress);
+    let mut chosen = vec![Selection::default(); parts.len()];
+    let at_worst = omitted(parts, &chosen);
     let head = crate::text::clip::at_most(head, budget);
     // One token is held back, so that the text stays under four characters for each.
     let free = budget.saturating_sub(tokens::estimate(&head) + 1);
     let terse = tokens::estimate(&account(&at_worst, budget, false)) > free / 2;
-    let reserve = |progress: &[Progress]| {
-        tokens::estimate(&account(&omitted(parts, progress), budget, terse))
-    };
-    let mut reserved = reserve(&progress);
+    let reserve =
+        |chosen: &[Selection]| tokens::estimate(&account(&omitted(parts, chosen), budget, terse));
+    let mut reserved = reserve(&chosen);
     let mut room = free.saturating_sub(reserved);
     for _ in 0..2 {
-        fill(parts, &mut progress, &mut room);
+        fill(parts, &mut chosen, &mut room);
         // The account has shrunk, which makes room for a little more.
-        let needed = reserve(&progress);
+        let needed = reserve(&chosen);
         room += reserved.saturating_sub(needed);
         reserved = reserved.min(needed);
-        for state in &mut progress {
+        for state in &mut chosen {
             (state.next, state.skips) = (state.taken.last().map_or(0, |(last, _)| last + 1), 0);
         }
     }
-    for (part, state) in parts.iter().zip(&mut progress) {
+    for (part, state) in parts.iter().zip(&mut chosen) {
         for (n, long) in &mut state.taken {
             let extra = part.lines[*n]
                 .long
@@ -238,8 +236,8 @@ pub fn fit(head: &str, parts: &[Part], budget: usize) -> Fitted {
         }
     }
     let mut fitted =
-        Fitted { text: head, tokens: 0, omitted: omitted(parts, &progress), sections: Vec::new() };
-    for (part, state) in parts.iter().zip(&progress).filter(|(_, state)| !state.taken.is_empty()) {
+        Fitted { text: head, tokens: 0, omitted: omitted(parts, &chosen), sections: Vec::new() };
+    for (part, state) in parts.iter().zip(&chosen).filter(|(_, state)| !state.taken.is_empty()) {
         let form = |&(n, long): &(usize, bool)| {
             part.lines[n].long.as_ref().filter(|_| long).unwrap_or(&part.lines[n].short).clone()
         };

@@ -7,19 +7,16 @@ pub mod quote;
 pub mod since;
 pub mod standing;
 
-use super::{
-    chain::Tasks,
-    ledger::{Entry, Ledger},
-    plan::{PlanState, view::PlanView},
-};
+use super::{chain::Tasks, ledger::Entry, ledger::Ledger, plan::PlanState, plan::view::PlanView};
 use crate::document::Roles;
-use crate::model::catalog::{Catalog, Shape, StoreFile};
+use crate::model::{Catalog, Shape, StoreFile};
 use crate::text::{self, clean, clip, dates, paths, rank::Query, tokens};
 use items::LineStyle;
 use jiff::Timestamp;
 use latest::{Excerpt, Latest};
 use layout::{Fitted, Part};
 use since::Drift;
+pub use since::mention;
 use standing::{Known, Sources, Standing};
 
 const HEAD: &str = "# Project brief\nA record of past work; later items override earlier ones. Close one with `handoff done ID`.\n";
@@ -51,14 +48,6 @@ pub fn leading_files<'a>(catalog: &'a Catalog, lead: &'a StoreFile) -> Vec<&'a S
             && paths::parent(&file.path) == paths::parent(&lead.path)
     };
     [lead].into_iter().chain(catalog.handoffs.iter().filter(is_companion)).collect()
-}
-
-/// `Title [4]: its first sentence`.
-pub fn mention(handoff: &StoreFile, length: usize) -> String {
-    let mut line =
-        format!("{} [{}]", clean::inert(&clip::at_most(&handoff.doc.title, 90)), handoff.label);
-    clip::append(&mut line, &clean::inert(&clip::at_sentence(handoff.doc.gist(), length)), ": ");
-    line
 }
 
 /// The tasks that wait for their results.

@@ -3,11 +3,7 @@
 use crate::document::{Roles, is_placeholder};
 use crate::domain::ledger::{Entry, Ledger};
 use crate::domain::source::passages::{self, Form, Passage};
-use crate::model::{
-    catalog::StoreFile,
-    item::{ItemId, ItemKind, State},
-    role::Role,
-};
+use crate::model::{ItemId, ItemKind, Role, State, StoreFile};
 use crate::text::{self, clean, tokens};
 use std::{collections::BTreeMap, ops::Range};
 

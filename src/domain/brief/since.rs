@@ -1,10 +1,7 @@
 //! What has happened since the leading handoff was written.
 
-use super::{layout::Part, mention};
-use crate::model::{
-    catalog::{Catalog, StoreFile},
-    commit::Commit,
-};
+use super::layout::Part;
+use crate::model::{Catalog, Commit, StoreFile};
 use crate::text::{self, clean, clip};
 use serde::Serialize;
 
@@ -107,4 +104,12 @@ pub fn drafts(catalog: &Catalog) -> Option<String> {
         .collect();
     (!drafts.is_empty())
         .then(|| format!("Started but not filled in: {}.", text::some_of(&drafts, 3)))
+}
+
+/// `Title [4]: its first sentence`.
+pub fn mention(handoff: &StoreFile, length: usize) -> String {
+    let mut line =
+        format!("{} [{}]", clean::inert(&clip::at_most(&handoff.doc.title, 90)), handoff.label);
+    clip::append(&mut line, &clean::inert(&clip::at_sentence(handoff.doc.gist(), length)), ": ");
+    line
 }

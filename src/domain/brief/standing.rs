@@ -1,15 +1,9 @@
 //! Earlier knowledge, ranked by its lasting use rather than by being new.
 
-use super::{
-    items::{LineStyle, bullet},
-    layout::{Group, Line, Omitted, Part},
-};
+use super::items::{LineStyle, bullet};
+use super::layout::{Group, Line, Omitted, Part};
 use crate::domain::ledger::{Entry, Ledger};
-use crate::model::{
-    catalog::{Catalog, Shape, StoreFile},
-    document::Remark,
-    item::{ItemKind, Signs},
-};
+use crate::model::{Catalog, ItemKind, Remark, Shape, Signs, StoreFile};
 use crate::text::{clip, mentions, paths, rank::Query, similar::Vocabulary, tokens};
 use rustc_hash::{FxHashMap, FxHashSet};
 

@@ -3,10 +3,7 @@
 pub mod builder;
 pub mod tree;
 
-use crate::model::catalog::{Catalog, StoreFile};
-use crate::model::document::{Action, FlawKind, Kind};
-use crate::model::error::{Code, Result};
-use crate::model::item::named_enum;
+use crate::model::{Action, Catalog, Code, FlawKind, Kind, Result, StoreFile, item::named_enum};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 named_enum! {
@@ -91,15 +88,14 @@ pub fn lineage<'a>(catalog: &'a Catalog, handoff: &'a StoreFile) -> Result<Vec<&
     let (mut lineage, mut child) = (vec![handoff], handoff);
     while let Some(id) = &child.doc.meta.parent {
         let Some(parent) = catalog.by_id(id) else {
-            return Code::NotFound.fail(format!("the parent of {}, {id}, is missing or unreadable; restore its file or merge its branch", child.path));
+            let cause = format!("the parent of {}, {id}, is missing or unreadable", child.path);
+            return Code::NotFound.hinted(cause, "restore its file or merge its branch");
         };
         if lineage.iter().any(|seen| seen.doc.id == *id) {
             let cycle: Vec<&str> =
                 lineage.iter().chain([&parent]).map(|handoff| handoff.path.as_str()).collect();
-            return Code::Invalid.fail(format!(
-                "these handoffs form a cycle: {}; correct `parent` in one of them",
-                cycle.join(" -> ")
-            ));
+            let cause = format!("these handoffs form a cycle: {}", cycle.join(" -> "));
+            return Code::ParentCycle.hinted(cause, "correct `parent` in one of them");
         }
         lineage.push(parent);
         child = parent;

@@ -1,10 +1,7 @@
 //! A chain from its root, with what each part of it cost.
 
 use super::{TaskState, Tasks};
-use crate::model::{
-    catalog::{Catalog, HandoffView, StoreFile},
-    document::Kind,
-};
+use crate::model::{Catalog, HandoffView, Kind, StoreFile};
 use crate::text::{self, clip};
 use rust_decimal::Decimal;
 use rustc_hash::{FxHashMap, FxHashSet};

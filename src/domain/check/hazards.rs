@@ -1,7 +1,7 @@
 //! What must not be committed: conflict markers and secrets.
 
 use crate::document::markdown::prescan::Prescan;
-use crate::model::document::{Flaw, FlawKind};
+use crate::model::{Flaw, FlawKind};
 use crate::text::{self, secrets};
 
 /// On a line, this says that what looks like a secret there is none.
@@ -17,13 +17,11 @@ pub fn secrets(text: &str) -> Vec<Flaw> {
             .next()
             .is_some_and(|line| line.contains(ALLOW))
     };
-    let flaw = |secret: secrets::Secret| Flaw {
-        kind: FlawKind::Secret,
-        line: text::line_at(text, secret.range.start),
-        message: format!(
+    let flaw = |secret: secrets::Secret| {
+        FlawKind::Secret.at(text::line_at(text, secret.range.start), format!(
             "this looks like a secret ({}); remove it and revoke it, or if it is harmless add `<!-- {ALLOW} -->` to the line",
             secret.what
-        ),
+        ))
     };
     secrets::find(text)
         .into_iter()

@@ -1,10 +1,7 @@
 //! Numbers and ids that two files share, as they do after a merge.
 
 use super::Finding;
-use crate::model::{
-    catalog::{Catalog, Milestone, StoreFile},
-    name,
-};
+use crate::model::{Catalog, Milestone, StoreFile, name};
 use crate::text::paths;
 use std::collections::{BTreeMap, HashSet};
 

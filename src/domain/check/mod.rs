@@ -4,10 +4,8 @@ pub mod hazards;
 pub mod identity;
 
 use super::ledger::Ledger;
-use crate::model::catalog::{Catalog, StoreFile};
-use crate::model::document::{Flaw, FlawKind};
-use crate::model::item::named_enum;
 use crate::model::name::{self, SUMMARY_FILE};
+use crate::model::{Catalog, Flaw, FlawKind, StoreFile, item::named_enum};
 use crate::text::paths;
 use jiff::{SignedDuration, Timestamp};
 use rustc_hash::FxHashSet;

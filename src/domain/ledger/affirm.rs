@@ -2,12 +2,8 @@
 //!
 //! A moment is given as the number of handoffs that are newer than it.
 
-use super::named;
-use crate::model::{
-    catalog::{Catalog, StoreFile},
-    document::Action,
-    item::ItemId,
-};
+use super::refs::named;
+use crate::model::{Action, Catalog, ItemId, StoreFile};
 use rustc_hash::FxHashMap;
 
 /// The ages of one line of work's session handoffs, newest first.

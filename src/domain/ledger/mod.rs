@@ -12,11 +12,9 @@ pub mod revive;
 pub mod sequence;
 pub mod view;
 
-use crate::model::catalog::{Catalog, StoreFile};
-use crate::model::document::Action;
-use crate::model::error::{Code, Result};
-use crate::model::item::{Item, ItemId, ItemKind, State, Tick};
+use crate::model::{Action, Catalog, Code, Item, ItemId, ItemKind, Result, State, StoreFile, Tick};
 use crate::text::{self, clip};
+use refs::named;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cmp::Reverse;
 
@@ -95,32 +93,20 @@ fn sources<'a>(catalog: &'a Catalog, newest_first: &[&'a StoreFile]) -> Vec<(u32
         .rev()
         .filter_map(|handoff| Some((number(handoff)?, handoff.age)))
         .collect();
-    let milestone_files = catalog.milestone_files.iter().map(|digest| {
-        let last = number(digest).and_then(|number| closed_at.get(&number).copied());
+    let milestone_files = catalog.milestone_files.iter().map(|summary| {
+        let last = number(summary).and_then(|number| closed_at.get(&number).copied());
         (
             last.unwrap_or_else(|| {
-                digest.time.map_or(u32::MAX, |_| affirm::moment_of(digest, newest_first))
+                summary.time.map_or(u32::MAX, |_| affirm::moment_of(summary, newest_first))
             }),
-            digest,
+            summary,
         )
     });
     let mut all: Vec<_> = milestone_files.collect();
-    all.sort_by_key(|(_, digest)| Reverse(number(digest)));
+    all.sort_by_key(|(_, summary)| Reverse(number(summary)));
     all.extend(newest_first.iter().map(|handoff| (handoff.age, *handoff)));
     all.sort_by_key(|(moment, _)| *moment);
     all
-}
-
-/// The item that `id`, whole or a unique prefix, names.
-fn named(catalog: &Catalog, id: &str) -> Option<ItemId> {
-    ItemId::whole(id).or_else(|| {
-        let mut matches = catalog
-            .files()
-            .flat_map(|file| &file.doc.items)
-            .map(|item| item.id)
-            .filter(|item| item.as_str().starts_with(id));
-        matches.next().filter(|first| matches.all(|other| other == *first))
-    })
 }
 
 fn closures_and_pins(
@@ -258,7 +244,7 @@ impl<'a> Ledger<'a> {
         matches.dedup_by_key(|entry| entry.item.id);
         match matches[..] {
             [] => Code::NotFound
-                .fail(format!("no item has the id `{id}`; `handoff items --all` lists them")),
+                .hinted(format!("no item has the id `{id}`"), "`handoff items --all` lists them"),
             [only] => Ok(only),
             _ => {
                 let names: Vec<String> = matches
@@ -268,11 +254,10 @@ impl<'a> Ledger<'a> {
                         format!("{} ({})", entry.item.id, clip::at_most(&entry.item.text, 40))
                     })
                     .collect();
-                Code::Ambiguous.fail(format!(
-                    "`{id}` fits {} items: {}; give more of the id",
-                    matches.len(),
-                    text::some_of(&names, 8)
-                ))
+                Code::Ambiguous.hinted(
+                    format!("`{id}` fits {} items: {}", matches.len(), text::some_of(&names, 8)),
+                    "give more of the id",
+                )
             }
         }
     }

@@ -1,8 +1,7 @@
 //! The text of ledger records, and of the lists that refer to items.
 
 use super::Entry;
-use crate::model::front_writer::Writer;
-use crate::model::{document::Action, name::LEDGER_FOLDER};
+use crate::model::{Action, front_writer::Writer, name::LEDGER_FOLDER};
 use crate::text::{clean, dates, secrets};
 use jiff::Timestamp;
 

@@ -1,10 +1,6 @@
 //! Resolves a REF: the ways in which a user can name a handoff or a milestone.
 
-use crate::model::{
-    catalog::{Catalog, Milestone, Shape, StoreFile},
-    error::{Code, Result},
-    name,
-};
+use crate::model::{Catalog, Code, ItemId, Milestone, Result, Shape, StoreFile, name};
 use crate::text::{self, paths};
 
 fn milestone_number(reference: &str) -> Option<u32> {
@@ -90,7 +86,7 @@ pub fn handoff<'a>(catalog: &'a Catalog, reference: &str) -> Result<&'a StoreFil
     }
     match found[..] {
         [] => Code::NotFound
-            .fail(format!("no handoff matches `{reference}`; `handoff list --all` shows them")),
+            .hinted(format!("no handoff matches `{reference}`"), "`handoff list --all` shows them"),
         [only] => Ok(only),
         // A rolling file's name stands for its newest session.
         [.., newest] if found.iter().all(|session| session.path == newest.path) => Ok(newest),
@@ -99,11 +95,14 @@ pub fn handoff<'a>(catalog: &'a Catalog, reference: &str) -> Result<&'a StoreFil
                 .iter()
                 .map(|handoff| format!("{} (id {})", handoff.path, handoff.doc.id))
                 .collect();
-            Code::Ambiguous.fail(format!(
-                "`{reference}` matches {} handoffs: {}; name one by its path or id",
-                names.len(),
-                text::some_of(&names, 12)
-            ))
+            Code::Ambiguous.hinted(
+                format!(
+                    "`{reference}` matches {} handoffs: {}",
+                    names.len(),
+                    text::some_of(&names, 12)
+                ),
+                "name one by its path or id",
+            )
         }
     }
 }
@@ -134,15 +133,30 @@ pub fn milestone<'a>(catalog: &'a Catalog, reference: &str) -> Result<Milestone<
     let names: Vec<&str> = found.iter().map(|milestone| milestone.folder).collect();
     match found.pop() {
         None if reference == "latest" => {
-            Code::NotFound.fail("there are no milestones yet; `milestone create` makes one")
+            Code::NotFound.hinted("there are no milestones yet", "`milestone create` makes one")
         }
         None => Code::NotFound
-            .fail(format!("no milestone matches `{reference}`; `milestone list` shows them")),
+            .hinted(format!("no milestone matches `{reference}`"), "`milestone list` shows them"),
         Some(only) if found.is_empty() => Ok(only),
-        Some(_) => Code::Ambiguous.fail(format!(
-            "`{reference}` matches {} milestones: {}; name one by its folder",
-            names.len(),
-            text::some_of(&names, 12)
-        )),
+        Some(_) => Code::Ambiguous.hinted(
+            format!(
+                "`{reference}` matches {} milestones: {}",
+                names.len(),
+                text::some_of(&names, 12)
+            ),
+            "name one by its folder",
+        ),
     }
+}
+
+/// The item that `id`, whole or a unique prefix, names.
+pub fn named(catalog: &Catalog, id: &str) -> Option<ItemId> {
+    ItemId::whole(id).or_else(|| {
+        let mut matches = catalog
+            .files()
+            .flat_map(|file| &file.doc.items)
+            .map(|item| item.id)
+            .filter(|item| item.as_str().starts_with(id));
+        matches.next().filter(|first| matches.all(|other| other == *first))
+    })
 }

@@ -1,12 +1,8 @@
 //! Lets records overrule the parser: a note that someone has finished or opened by its id is work,
 //! and an item that an earlier version read differently is still the one that a record names.
 
-use super::named;
-use crate::model::{
-    catalog::{Catalog, StoreFile},
-    document::{Action, Mark},
-    item::{ItemId, Tick},
-};
+use super::refs::named;
+use crate::model::{Action, Catalog, ItemId, Mark, StoreFile, Tick};
 use crate::text::encoding;
 use rustc_hash::{FxHashMap, FxHashSet};
 

@@ -1,9 +1,6 @@
 //! Puts handoffs in their one total order, and gives each the shortest REF that names it.
 
-use crate::model::{
-    catalog::{Catalog, StoreFile},
-    name::{self, FileKind, Place},
-};
+use crate::model::{Catalog, FileKind, Place, StoreFile, name};
 use crate::text::paths;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
@@ -21,11 +18,11 @@ pub fn arrange(catalog: &mut Catalog, in_place: Vec<StoreFile>) {
     }
     set_ages(&mut catalog.handoffs);
     label(&mut catalog.handoffs);
-    for digest in &mut catalog.milestone_files {
-        let number = digest.place.milestone().map_or(0, |(number, _)| number);
-        digest.label = format!(
+    for summary in &mut catalog.milestone_files {
+        let number = summary.place.milestone().map_or(0, |(number, _)| number);
+        summary.label = format!(
             "m{number}{}",
-            if digest.file_kind == FileKind::Lessons { "/lessons" } else { "" }
+            if summary.file_kind == FileKind::Lessons { "/lessons" } else { "" }
         );
     }
 }

@@ -1,7 +1,7 @@
 //! An entry as programs see it.
 
 use super::Entry;
-use crate::model::item::{ItemKind, Priority, State};
+use crate::model::{ItemKind, Priority, State};
 use serde::Serialize;
 
 /// An item as `--json` shows it.

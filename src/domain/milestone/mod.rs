@@ -1,6 +1,6 @@
 //! Works out what closing a milestone writes and moves.
 
-pub mod digest;
 pub mod manifest;
 pub mod relink;
 pub mod select;
+pub mod summary;

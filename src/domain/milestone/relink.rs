@@ -1,7 +1,7 @@
 //! Keeps relative links resolving when files move.
 
 use crate::domain::source::links;
-use crate::model::catalog::StoreFile;
+use crate::model::StoreFile;
 use crate::text::{encoding, paths};
 use serde::Deserialize;
 use std::collections::{BTreeMap, HashMap};

@@ -1,10 +1,7 @@
 //! Chooses the handoffs that a milestone takes, and its name.
 
 use crate::domain::ledger::refs;
-use crate::model::{
-    catalog::{Catalog, StoreFile},
-    error::{Code, Result},
-};
+use crate::model::{Catalog, Code, Result, StoreFile};
 use crate::text::{self, clip};
 
 /// The handoffs that one part of `--only` names: a REF, or a range of numbers.
@@ -18,12 +15,12 @@ fn part<'a>(catalog: &'a Catalog, part: &str) -> Result<Vec<&'a StoreFile>> {
         .into_iter()
         .find(|end| !catalog.active().any(|handoff| handoff.number == Some(*end)));
     match missing {
-        _ if from > to => {
-            Code::Invalid.fail(format!("the range `{part}` is empty; put the lower number first"))
-        }
-        Some(end) => Code::NotFound.fail(format!(
-            "`{part}` names {end}, which is not an active handoff; `handoff list` shows them"
-        )),
+        _ if from > to => Code::Invalid
+            .hinted(format!("the range `{part}` is empty"), "put the lower number first"),
+        Some(end) => Code::NotFound.hinted(
+            format!("`{part}` names {end}, which is not an active handoff"),
+            "`handoff list` shows them",
+        ),
         None => Ok(catalog
             .active()
             .filter(|handoff| handoff.number.is_some_and(|number| (from..=to).contains(&number)))
@@ -46,8 +43,9 @@ pub fn sources<'a>(
             .collect();
         kept.dedup();
         return match (sources.is_empty(), kept.is_empty()) {
-            (true, true) => Code::NothingToDo.fail(
-                "nothing to close: there are no active handoffs; write one with `handoff new`",
+            (true, true) => Code::NothingToDo.hinted(
+                "nothing to close: there are no active handoffs",
+                "write one with `handoff new`",
             ),
             (true, false) => {
                 Code::NothingToDo.fail(format!("nothing to close: {}", text::some_of(&kept, 5)))
@@ -62,13 +60,14 @@ pub fn sources<'a>(
     if let Some((handoff, why)) = chosen.iter().find_map(|handoff| {
         Some((handoff, if handoff.is_active() { stays(handoff)? } else { "already archived" }))
     }) {
-        return Code::Invalid.fail(format!(
-            "{} is {why}, so a milestone cannot take it; leave it out of --only",
-            handoff.path
-        ));
+        let cause = format!("{} is {why}, so a milestone cannot take it", handoff.path);
+        return Code::Invalid.hinted(cause, "leave it out of --only");
     }
     if chosen.is_empty() {
-        return Code::Invalid.fail("--only selects nothing; give numbers such as `4-6,9`, or leave the flag out to close everything");
+        return Code::Invalid.hinted(
+            "--only selects nothing",
+            "give numbers such as `4-6,9`, or leave the flag out to close everything",
+        );
     }
     Ok(catalog
         .active()

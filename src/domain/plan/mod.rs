@@ -5,12 +5,9 @@ pub mod schema;
 pub mod view;
 
 use super::chain::{TaskState, Tasks};
-use crate::model::{
-    error::{Code, Result},
-    item::named_enum,
-    name::PLANS_FOLDER,
-};
+use crate::model::{Code, Result, item::named_enum, name::PLANS_FOLDER};
 use crate::text::hash;
+pub use record::Move;
 use record::Record;
 use std::collections::BTreeMap;
 
@@ -23,11 +20,6 @@ named_enum! {
         Planning = "planning", AwaitingApproval = "awaiting_approval", Approved = "approved",
         Implementation = "implementation", Done = "done", Rejected = "rejected",
     }
-}
-
-named_enum! {
-    /// What can be done to a plan.
-    Move { New = "new", Submit = "submit", Approve = "approve", Start = "start", Revise = "revise", Reject = "reject", Rollback = "rollback" }
 }
 
 impl PlanState {

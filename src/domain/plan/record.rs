@@ -1,10 +1,14 @@
 //! One step in a plan's history, as a small file that is written once.
 
-use super::Move;
 use crate::document::front_matter::{self, Fields};
-use crate::model::front_writer::Writer;
+use crate::model::{front_writer::Writer, item::named_enum};
 use crate::text::{clean, dates, secrets};
 use jiff::Timestamp;
+
+named_enum! {
+    /// What can be done to a plan.
+    Move { New = "new", Submit = "submit", Approve = "approve", Start = "start", Revise = "revise", Reject = "reject", Rollback = "rollback" }
+}
 
 #[derive(Clone, Debug)]
 pub struct Record {

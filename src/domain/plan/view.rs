@@ -1,8 +1,7 @@
 //! A plan as people read it.
 
 use super::{Plan, PlanState, schema};
-use crate::domain::chain::Tasks;
-use crate::domain::source::outline;
+use crate::domain::{chain::Tasks, source::outline};
 use crate::text::{clean, hash, secrets};
 use serde::Serialize;
 

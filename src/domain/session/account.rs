@@ -1,7 +1,7 @@
 //! What can be said of a session without judgement: asked, edited, failed, still to do.
 
 use super::{Session, Trouble};
-use crate::model::event::Todo;
+use crate::model::Todo;
 use crate::text::{self, clean};
 use rust_decimal::Decimal;
 

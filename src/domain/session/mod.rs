@@ -3,10 +3,10 @@
 pub mod account;
 pub mod relevance;
 
-use crate::model::event::{Event, Todo, ToolEffect, Usage};
+use crate::model::{Event, Todo, ToolEffect, Usage};
 use crate::text::{self, clean, clip, secrets};
 use jiff::Timestamp;
-use relevance::Topics;
+use relevance::{Topics, keep};
 use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
@@ -59,13 +59,6 @@ pub struct Session {
     last_failure: usize,
     todos: Vec<Todo>,
     pub topics: Topics,
-}
-
-fn keep<T>(list: &mut VecDeque<T>, value: T, most: usize) {
-    if list.len() >= most {
-        list.pop_front();
-    }
-    list.push_back(value);
 }
 
 /// Text that is safe to store and to show.

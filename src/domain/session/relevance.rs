@@ -3,11 +3,7 @@
 use crate::text::{terms, tokens};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
-use std::{
-    collections::{BTreeMap, VecDeque},
-    hash::BuildHasher,
-    sync::LazyLock,
-};
+use std::{collections::BTreeMap, collections::VecDeque, hash::BuildHasher, sync::LazyLock};
 
 /// Without a stated task, this many of the latest exchanges are the task.
 const LATEST: usize = 2;
@@ -108,7 +104,7 @@ pub struct Topics(VecDeque<Topic>);
 
 impl Topics {
     pub fn open(&mut self) {
-        super::keep(&mut self.0, Topic::default(), MOST_EXCHANGES);
+        keep(&mut self.0, Topic::default(), MOST_EXCHANGES);
     }
 
     pub fn add(&mut self, text: &str) {
@@ -169,4 +165,12 @@ impl Topics {
             hardly: hardly as f64 / 100.0,
         })
     }
+}
+
+/// Appends `value`, dropping the oldest entry of a full list.
+pub fn keep<T>(list: &mut VecDeque<T>, value: T, most: usize) {
+    if list.len() >= most {
+        list.pop_front();
+    }
+    list.push_back(value);
 }

@@ -1,9 +1,8 @@
 //! Finds the targets of links in a file's text, so that they can be rewritten in place.
 
-use crate::document::front_matter;
 use crate::document::markdown::links::{in_html, mistaken_definition};
 pub use crate::document::markdown::links::{resolve, split};
-use crate::document::markdown::{blocks::OPTIONS, prescan::Prescan};
+use crate::document::{front_matter, markdown::blocks::OPTIONS, markdown::prescan::Prescan};
 use pulldown_cmark::{Event, LinkType, Parser, Tag, TagEnd};
 use std::ops::Range;
 

@@ -1,12 +1,8 @@
 //! A document as its headed sections, for the kinds of file that must have certain ones.
 
-use crate::document::items::piece;
-use crate::document::markdown::{
-    blocks::{self, Block},
-    prescan::Prescan,
-};
+use crate::document::markdown::blocks::{self, Block};
 use crate::document::sections::{self, Section};
-use crate::document::{Roles, front_matter, prose};
+use crate::document::{Roles, front_matter, items::piece, markdown::prescan::Prescan, prose};
 use crate::text;
 
 /// A heading and everything under it.

@@ -1,13 +1,10 @@
 //! A document's source as passages that can be quoted alone, each knowing what it stands under.
 
-use crate::document::items::{extract::Extractor, scope};
-use crate::document::markdown::{
-    blocks::{self, OPTIONS},
-    prescan::Prescan,
-};
+use crate::document::markdown::blocks::{self, OPTIONS};
+use crate::document::markdown::prescan::Prescan;
 use crate::document::sections::{self, BOLD_LEVEL};
-use crate::document::{Roles, front_matter};
-use crate::model::role::Role;
+use crate::document::{Roles, front_matter, items::extract::Extractor, items::inherited};
+use crate::model::Role;
 use crate::text;
 use pulldown_cmark::{Event, Parser, Tag};
 use std::{collections::BTreeMap, ops::Range};
@@ -110,7 +107,7 @@ pub fn split(text: &str, roles: &Roles) -> Vec<Passage> {
             lead_ins.clear();
             let (level, text) = (section.level, section.heading.plain());
             let end = if level < BOLD_LEVEL { lines.end } else { lines.start + 1 };
-            let warns = scope::warns(&text) && level > 1;
+            let warns = inherited::warns(&text) && level > 1;
             let form =
                 if level < BOLD_LEVEL { Form::Heading { level, text } } else { Form::LeadIn };
             let at = push(

@@ -6,18 +6,10 @@ pub mod sources;
 pub mod state;
 pub mod task;
 
-use super::{
-    brief::{
-        Brief,
-        items::{self, LineStyle},
-        layout::{Line, Part},
-    },
-    ledger::Entry,
-};
-use crate::model::{
-    catalog::StoreFile,
-    item::{ItemKind, named_enum},
-};
+use super::brief::items::{self, LineStyle};
+use super::brief::layout::{Line, Part};
+use super::{brief::Brief, ledger::Entry};
+use crate::model::{ItemKind, StoreFile, item::named_enum};
 use crate::text::{self, clean, clip, rank::Query};
 use jiff::Timestamp;
 use sources::{Gathered, SourceState};

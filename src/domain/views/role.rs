@@ -2,15 +2,8 @@
 
 use super::ViewInput;
 use crate::config::settings::{RoleSettings, Settings, Work};
-use crate::domain::{
-    brief::{self, items, layout::Part},
-    chain::Tasks,
-    plan::view::PlanView,
-};
-use crate::model::{
-    error::{Code, Result},
-    item::ItemKind,
-};
+use crate::domain::{brief, brief::items, brief::layout::Part, chain::Tasks, plan::view::PlanView};
+use crate::model::{Code, ItemKind, Result};
 use crate::text::rank::Query;
 
 const BUILT_IN: [&str; 4] = ["planner", "builder", "reviewer", "orchestrator"];
@@ -56,34 +49,34 @@ pub fn find(settings: &Settings, name: &str) -> Result<RoleSettings> {
         (None, None) => {
             let known: Vec<&str> =
                 BUILT_IN.into_iter().chain(settings.roles.keys().map(String::as_str)).collect();
-            Code::NotFound.fail(format!(
-                "there is no role `{name}`; use {}, or define it under `roles` in the settings",
-                known.join(", ")
-            ))
+            Code::NotFound.hinted(
+                format!("there is no role `{name}`"),
+                format!("use {}, or define it under `roles` in the settings", known.join(", ")),
+            )
         }
     }
 }
 
 /// `contracts` holds each contract file's path and its main points.
 pub fn parts(
-    scene: &ViewInput,
+    input: &ViewInput,
     role: &RoleSettings,
     contracts: &[(String, Vec<String>)],
     plans: &[PlanView],
 ) -> Vec<Part> {
-    let (catalog, focus) = (scene.brief.catalog, role.focus.as_deref().and_then(Query::new));
+    let (catalog, focus) = (input.brief.catalog, role.focus.as_deref().and_then(Query::new));
     let work = |work: &Work| match work {
         Work::Tasks => brief::delegated(catalog, &Tasks::new(catalog)),
         Work::Plans => brief::plans(plans),
-        Work::Planning => scene.planned(),
-        Work::Steps => scene.open(ItemKind::Next),
-        Work::Blockers => scene.open(ItemKind::Blocker),
-        Work::Changes => scene.entries(20, &scene.changes(focus.as_ref())),
+        Work::Planning => input.planned(),
+        Work::Steps => input.open(ItemKind::Next),
+        Work::Blockers => input.open(ItemKind::Blocker),
+        Work::Changes => input.entries(20, &input.changes(focus.as_ref())),
     };
-    let latest = scene.bullets(
+    let latest = input.bullets(
         "",
         30,
-        scene.brief.lead.map(|lead| format!("Latest: {}", brief::mention(lead, 200))),
+        input.brief.lead.map(|lead| format!("Latest: {}", brief::mention(lead, 200))),
     );
     let active = role
         .work
@@ -92,7 +85,7 @@ pub fn parts(
         .iter()
         .map(work);
     let contract = |(path, points): &(String, Vec<String>)| {
-        scene.bullets(
+        input.bullets(
             "",
             8,
             [format!("Read `{path}`")].into_iter().chain(points.iter().take(12).cloned()),
@@ -103,31 +96,31 @@ pub fn parts(
         ItemKind::Problem,
         ItemKind::Discovery,
     ]);
-    let violations = scene
+    let violations = input
         .gathered
         .activity
         .iter()
         .filter(|record| !record.violations.is_empty())
         .map(|record| record.line());
     [
-        scene.section(
+        input.section(
             "Contracts",
             "This role has no contract files here.",
             contracts.iter().map(contract).collect(),
         ),
-        scene.section("Active work", "None.", [latest].into_iter().chain(active).collect()),
-        scene.section(
+        input.section("Active work", "None.", [latest].into_iter().chain(active).collect()),
+        input.section(
             "Recent decisions",
             "None are recorded.",
             vec![
-                items::pinned(scene.style(), scene.brief.ledger),
-                scene.knowledge(12, &[ItemKind::Decision], focus.as_ref()),
+                items::pinned(input.style(), input.brief.ledger),
+                input.knowledge(12, &[ItemKind::Decision], focus.as_ref()),
             ],
         ),
-        scene.section(
+        input.section(
             "Pitfalls",
             "None are recorded.",
-            vec![scene.knowledge(15, pitfalls, focus.as_ref()), scene.bullets("", 6, violations)],
+            vec![input.knowledge(15, pitfalls, focus.as_ref()), input.bullets("", 6, violations)],
         ),
     ]
     .concat()

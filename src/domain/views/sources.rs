@@ -1,10 +1,7 @@
 //! What the views are made from, besides the store.
 
 use crate::domain::source::outline::Entry;
-use crate::model::{
-    activity::{self, Activity},
-    item::named_enum,
-};
+use crate::model::{Activity, activity, item::named_enum};
 use crate::text::{clean, clip, dates, paths};
 use jiff::Timestamp;
 use serde::Serialize;

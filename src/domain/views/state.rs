@@ -1,13 +1,11 @@
 //! The system-state view. `docs/system-state.schema.json` describes its JSON.
 
 use super::ViewInput;
-use crate::domain::brief::layout::Part;
-use crate::domain::chain::{TaskState, tree::Tree};
 use crate::domain::check::{Finding, Severity};
-use crate::domain::ledger::ItemView;
 use crate::domain::plan::view::PlanView;
 use crate::domain::rules::Verdict;
-use crate::model::{activity::Activity, catalog::Catalog, item::ItemKind};
+use crate::domain::{brief::layout::Part, chain::TaskState, chain::tree::Tree, ledger::ItemView};
+use crate::model::{Activity, Catalog, ItemKind};
 use crate::text::tokens;
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -21,7 +19,7 @@ pub struct Outdated {
 }
 
 pub struct State<'a> {
-    pub scene: &'a ViewInput<'a>,
+    pub input: &'a ViewInput<'a>,
     pub findings: &'a [Finding],
     /// For a handoff and for a milestone.
     pub verdicts: [&'a Verdict; 2],
@@ -63,7 +61,7 @@ impl State<'_> {
     /// Counts are always whole. The lists beside them share the budget, and `omitted` says by how
     /// much each was cut.
     pub fn json(&self) -> Value {
-        let (brief, activity) = (self.scene.brief, &self.scene.gathered.activity);
+        let (brief, activity) = (self.input.brief, &self.input.gathered.activity);
         let mut omitted = serde_json::Map::new();
         let mut fit = |name: &str, total: usize, values: &mut dyn Iterator<Item = Value>| {
             let mut used = 0;
@@ -108,7 +106,7 @@ impl State<'_> {
                 "top_tools": top_tools(activity).into_iter().map(|(tool, count)| json!({ "tool": tool, "count": count })).collect::<Vec<_>>(),
                 "recent": fit("recent", activity.len(), &mut activity.iter().map(|record| json!(record))),
             },
-            "indicators": fit("indicators", self.scene.gathered.health.len(), &mut self.scene.gathered.health.iter().map(|envelope| json!(envelope))),
+            "indicators": fit("indicators", self.input.gathered.health.len(), &mut self.input.gathered.health.iter().map(|envelope| json!(envelope))),
             "changed_documents": self.outdated.as_ref().map(|outdated| fit("changed_documents", outdated.len(), &mut outdated.iter().map(|document| json!(document)))),
         });
         state["omitted"] = omitted.into();
@@ -116,11 +114,11 @@ impl State<'_> {
     }
 
     pub fn parts(&self) -> Vec<Part> {
-        let (scene, activity) = (self.scene, &self.scene.gathered.activity);
+        let (input, activity) = (self.input, &self.input.gathered.activity);
         let findings = self.findings.iter().map(|finding| {
             format!("{} {}:{}: {}", finding.severity, finding.path, finding.line, finding.message)
         });
-        let chains = chains(scene.brief.catalog).into_iter().filter_map(|tree| {
+        let chains = chains(input.brief.catalog).into_iter().filter_map(|tree| {
             Some(format!(
                 "{}: {} pending, {}",
                 tree.handoffs.first()?.handoff.title,
@@ -144,15 +142,15 @@ impl State<'_> {
             .flatten()
             .map(|document| format!("{} [{}]", document.path, document.handoff));
         let list = |heading: &str, otherwise: &str, lines: Vec<String>| {
-            scene.section(heading, otherwise, vec![scene.bullets("", 10, lines)])
+            input.section(heading, otherwise, vec![input.bullets("", 10, lines)])
         };
         [
             list("Store health", "No problems.", findings.collect()),
-            list("Rules", "Nothing is due.", scene.verdicts.clone()),
-            scene.section(
+            list("Rules", "Nothing is due.", input.verdicts.clone()),
+            input.section(
                 "Open items",
                 "None.",
-                vec![scene.open(ItemKind::Blocker), scene.open(ItemKind::Next)],
+                vec![input.open(ItemKind::Blocker), input.open(ItemKind::Next)],
             ),
             list("Plans", "None.", self.plans.iter().map(PlanView::line).collect()),
             list("Chains", "None.", chains.collect()),
@@ -164,7 +162,7 @@ impl State<'_> {
             list(
                 "Indicators",
                 "None were read.",
-                scene.gathered.health.iter().map(|envelope| envelope.line()).collect(),
+                input.gathered.health.iter().map(|envelope| envelope.line()).collect(),
             ),
             list(
                 "Documents changed since they were cited",

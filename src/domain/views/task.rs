@@ -1,20 +1,10 @@
 //! The task view: all that bears on one piece of work.
 
-use super::{
-    ViewInput,
-    sources::{Envelope, Planning},
-};
-use crate::domain::source::outline;
-use crate::domain::{
-    brief::{self, items, layout::Part},
-    chain::Tasks,
-    ledger::{Entry, refs},
-};
-use crate::model::{
-    catalog::StoreFile,
-    error::{Code, Result},
-    item::ItemKind,
-};
+use super::{ViewInput, sources::Envelope, sources::Planning};
+use crate::domain::brief::{self, items};
+use crate::domain::ledger::{Entry, refs};
+use crate::domain::{brief::layout::Part, chain::Tasks, source::outline};
+use crate::model::{Code, ItemKind, Result, StoreFile};
 use crate::text::{self, clip, paths, rank::Query};
 
 const CRITERIA: &str = "acceptance|criteria|done when|definition of done|verification";
@@ -101,11 +91,11 @@ impl<'a> Subject<'a> {
 
     /// Finds the task that `id` names. `body` gives a handoff's text.
     pub fn find(
-        scene: &ViewInput<'a>,
+        input: &ViewInput<'a>,
         id: &str,
         body: impl Fn(&StoreFile) -> String,
     ) -> Result<Self> {
-        let (catalog, gathered) = (scene.brief.catalog, scene.gathered);
+        let (catalog, gathered) = (input.brief.catalog, input.gathered);
         let entry = id.rsplit_once(':').and_then(|(name, number)| {
             Some((
                 gathered
@@ -143,7 +133,7 @@ impl<'a> Subject<'a> {
         if !subject.description.is_empty() {
             return Ok(subject);
         }
-        match (refs::handoff(catalog, id), scene.brief.ledger.find(id).ok().filter(|_| id.len() >= 4)) {
+        match (refs::handoff(catalog, id), input.brief.ledger.find(id).ok().filter(|_| id.len() >= 4)) {
             (_, Some(entry)) => {
                 subject.title = entry.item.short(80);
                 subject.description = vec![format!("{} ({}, {}) [{}]", entry.item.full(), entry.item.kind, entry.state, entry.source.label)];
@@ -154,15 +144,15 @@ impl<'a> Subject<'a> {
                 subject.add_handoff(handoff, &body(handoff));
             }
             (Err(error), None) if error.code == Code::Ambiguous => return Err(error),
-            (Err(_), None) => return Code::NotFound.fail(format!("there is no task `{id}`; give a handoff's REF, an item's id, a `task:` label, or an entry such as NEXT_STEPS:1")),
+            (Err(_), None) => return Code::NotFound.hinted(format!("there is no task `{id}`"), "give a handoff's REF, an item's id, a `task:` label, or an entry such as NEXT_STEPS:1"),
         }
         Ok(subject)
     }
 }
 
-pub fn parts(scene: &ViewInput, subject: &Subject) -> Vec<Part> {
+pub fn parts(input: &ViewInput, subject: &Subject) -> Vec<Part> {
     let (catalog, ledger, tasks) =
-        (scene.brief.catalog, scene.brief.ledger, Tasks::new(scene.brief.catalog));
+        (input.brief.catalog, input.brief.ledger, Tasks::new(input.brief.catalog));
     let is_own = |handoff: &StoreFile| subject.handoffs.iter().any(|own| own.path == handoff.path);
     let own = |kind: ItemKind| -> Vec<&Entry> {
         ledger
@@ -186,7 +176,7 @@ pub fn parts(scene: &ViewInput, subject: &Subject) -> Vec<Part> {
         ))
     ));
     let matching = |kinds: &[ItemKind]| {
-        let (mut entries, matches) = scene.ranked(kinds, query.as_ref());
+        let (mut entries, matches) = input.ranked(kinds, query.as_ref());
         entries.truncate(matches);
         entries
     };
@@ -218,13 +208,13 @@ pub fn parts(scene: &ViewInput, subject: &Subject) -> Vec<Part> {
         .chain(alike)
         .filter(|handoff| seen.insert(&handoff.path));
     let labelled = |task: Option<String>| task.is_some() && task == subject.label;
-    let activity = scene
+    let activity = input
         .gathered
         .activity
         .iter()
         .filter(|record| labelled(record.task.clone()))
         .map(|record| record.line());
-    let completions = scene
+    let completions = input
         .gathered
         .completions
         .iter()
@@ -232,9 +222,9 @@ pub fn parts(scene: &ViewInput, subject: &Subject) -> Vec<Part> {
         .map(Envelope::line);
 
     let related = vec![
-        scene.bullets("", 10, kin.map(|handoff| brief::mention(handoff, 160))),
-        scene.bullets("", 10, completions.chain(activity)),
-        scene.entries(
+        input.bullets("", 10, kin.map(|handoff| brief::mention(handoff, 160))),
+        input.bullets("", 10, completions.chain(activity)),
+        input.entries(
             20,
             &matching(&[
                 ItemKind::Decision,
@@ -244,7 +234,7 @@ pub fn parts(scene: &ViewInput, subject: &Subject) -> Vec<Part> {
                 ItemKind::Problem,
             ]),
         ),
-        items::pinned(scene.style(), ledger),
+        items::pinned(input.style(), ledger),
     ];
     let files = subject
         .handoffs
@@ -253,7 +243,7 @@ pub fn parts(scene: &ViewInput, subject: &Subject) -> Vec<Part> {
         .chain(&subject.documents)
         .cloned()
         .collect::<std::collections::BTreeSet<_>>();
-    let documents = vec![scene.entries(12, &own(ItemKind::Reference)), scene.bullets("", 8, files)];
+    let documents = vec![input.entries(12, &own(ItemKind::Reference)), input.bullets("", 8, files)];
     let waiting = catalog
         .handoffs
         .iter()
@@ -262,25 +252,25 @@ pub fn parts(scene: &ViewInput, subject: &Subject) -> Vec<Part> {
     let blockers: Vec<&Entry> =
         own(ItemKind::Blocker).into_iter().filter(|entry| entry.confirmed).collect();
     [
-        scene.section(
+        input.section(
             "Description",
             "None.",
-            vec![scene.bullets("", 40, subject.description.clone())],
+            vec![input.bullets("", 40, subject.description.clone())],
         ),
-        scene.section("Related work", "None was found.", related),
-        scene.section("Required documents", "None are named.", documents),
-        scene.section(
+        input.section("Related work", "None was found.", related),
+        input.section("Required documents", "None are named.", documents),
+        input.section(
             "What must come first",
             "Nothing is recorded.",
             vec![
-                scene.bullets("", 20, subject.first.iter().cloned().chain(waiting)),
-                scene.entries(20, &blockers),
+                input.bullets("", 20, subject.first.iter().cloned().chain(waiting)),
+                input.entries(20, &blockers),
             ],
         ),
-        scene.section(
+        input.section(
             "Acceptance criteria",
             "None are stated.",
-            vec![scene.bullets("", 40, subject.criteria.clone())],
+            vec![input.bullets("", 40, subject.criteria.clone())],
         ),
     ]
     .concat()

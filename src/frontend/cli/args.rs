@@ -1,23 +1,10 @@
 //! The command line. Help, completions, the man page and the reference all come from here.
 
-use super::view_args;
+use super::{input::one_of, view_args};
 use crate::domain::agents::Target;
-use crate::model::{
-    document::{Completes, Kind},
-    item::ItemKind,
-};
-use clap::{
-    Args, Parser, Subcommand,
-    builder::{PossibleValuesParser, TypedValueParser},
-};
-use std::{path::PathBuf, str::FromStr, time::Duration};
-
-/// Accepts the names of one of the model's enums, and lists them in help.
-pub fn one_of<T: FromStr<Err = String> + Clone + Send + Sync + 'static>(
-    names: &'static [&'static str],
-) -> impl TypedValueParser<Value = T> {
-    PossibleValuesParser::new(names).try_map(|name| name.parse::<T>())
-}
+use crate::model::{Completes, ItemKind, Kind};
+use clap::{Args, Parser, Subcommand};
+use std::{path::PathBuf, time::Duration};
 
 fn share(text: &str) -> Result<f64, &'static str> {
     let share = text

@@ -1,10 +1,12 @@
-//! What comes from the user's surroundings: variables, stdin and the editor.
+//! Input from the user: option values, variables, stdin and the editor.
 
-use crate::model::error::{Code, Doing, Result};
+use crate::model::{Code, Doing, Result};
 use crate::workspace::{Context, Origin, Workspace, read_text};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use std::hash::{BuildHasher, RandomState};
 use std::io::{BufRead, BufReader, IsTerminal, Read};
 use std::path::{Path, PathBuf};
+use std::str::FromStr;
 
 pub fn variable(name: &str) -> Option<PathBuf> {
     std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from)
@@ -59,7 +61,7 @@ pub fn piped() -> String {
     if std::io::stdin().is_terminal() {
         String::new()
     } else {
-        stdin().unwrap_or_else(|error| error.message)
+        stdin().unwrap_or_else(|error| error.to_string())
     }
 }
 
@@ -84,12 +86,24 @@ impl Editor {
     pub fn find() -> Result<Self> {
         match variable("VISUAL").or(variable("EDITOR")) {
             Some(command) => Ok(Self(command.to_string_lossy().into_owned())),
-            None if std::io::stdin().is_terminal() => Ok(Self(if cfg!(windows) { "notepad" } else { "vi" }.to_owned())),
-            None => Code::Invalid.fail("--edit needs a terminal, or an editor in VISUAL or EDITOR; without it, `new` prints the path to edit"),
+            None if std::io::stdin().is_terminal() => {
+                Ok(Self(if cfg!(windows) { "notepad" } else { "vi" }.to_owned()))
+            }
+            None => Code::Invalid.hinted(
+                "--edit needs a terminal, or an editor in VISUAL or EDITOR",
+                "without it, `new` prints the path to edit",
+            ),
         }
     }
 
     pub fn open(&self, file: &str) -> Result<()> {
         crate::io::editor::open(&self.0, file, std::io::stdin().is_terminal())
     }
+}
+
+/// Accepts the names of one of the model's enums, and lists them in help.
+pub fn one_of<T: FromStr<Err = String> + Clone + Send + Sync + 'static>(
+    names: &'static [&'static str],
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(names).try_map(|name| name.parse::<T>())
 }

@@ -9,10 +9,7 @@ pub mod progress;
 pub mod view_args;
 
 use crate::domain::{rules::Facts, views::ViewKind};
-use crate::model::{
-    document::Action,
-    error::{Code, Result},
-};
+use crate::model::{Action, Code, Result};
 use crate::ops::{self, generate::View, plan::review::Review};
 use crate::workspace::Workspace;
 use args::{Command, Global, MilestoneCommand};
@@ -27,7 +24,7 @@ pub fn handoff() -> u8 {
         .and_then(|matches| args::Handoff::from_arg_matches(&matches))
     {
         Ok(args) => run(args.global, args.command),
-        // Agents read a usage error's exit code as an order to block.
+        // Agents read a usage error's exit code as a request to block.
         Err(error) => match hook_despite_usage().filter(|_| error.use_stderr()) {
             Some(call) => hook(Global::default(), call),
             None => usage(&error),

@@ -1,7 +1,7 @@
 //! Prints results to stdout and everything else to stderr.
 
 use super::progress;
-use crate::model::error::{Code, Error, Result};
+use crate::model::{Code, Error, Result};
 use crate::ops::report::Report;
 use crate::text::clean;
 use crate::workspace::Workspace;
@@ -92,7 +92,7 @@ impl Output {
     /// Prints a failure and gives the exit code.
     pub fn fail(self, ws: Option<&Workspace>, error: &Error) -> u8 {
         self.emit(ws, &Failure { error }, String::new);
-        labelled(ERROR, "error", &error.message);
+        labelled(ERROR, "error", &error.to_string());
         if error.code == Code::Usage { 2 } else { 1 }
     }
 

@@ -1,10 +1,8 @@
 //! A line on the terminal for work that takes over a second.
 
-use std::{
-    io::{IsTerminal, Write},
-    sync::{LazyLock, Mutex, PoisonError},
-    time::{Duration, Instant},
-};
+use std::io::{IsTerminal, Write};
+use std::sync::{LazyLock, Mutex, PoisonError};
+use std::time::{Duration, Instant};
 
 const QUIET_FOR: Duration = Duration::from_secs(1);
 const BETWEEN: Duration = Duration::from_millis(100);

@@ -1,6 +1,6 @@
 //! The arguments of `search`, `generate` and `activity`.
 
-use super::args::one_of;
+use super::input::one_of;
 use crate::domain::views::ViewKind;
 use crate::ops::search::Sought;
 use clap::{Args, Subcommand, ValueEnum};

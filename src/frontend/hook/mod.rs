@@ -47,11 +47,11 @@ pub fn run(mut context: Context, call: &Call) -> Reply {
         ws.log(Activity::new(
             ws.now(),
             name.trim_end(),
-            error.as_ref().map(|error| error.message.as_str()),
+            error.as_ref().map(ToString::to_string).as_deref(),
         ));
     }
     let Some(error) = error else { return reply };
-    let failure = failures::log(&ws, name.trim_end(), Vec::new(), &error.message);
+    let failure = failures::log(&ws, name.trim_end(), Vec::new(), &error.to_string());
     Reply { err: format!("{}handoff: {}\n", reply.err, failure.sentence()), ..reply }
 }
 

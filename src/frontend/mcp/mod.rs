@@ -58,7 +58,7 @@ impl ServerHandler for Server {
         let content = |text: &str| vec![ContentBlock::text(secrets::mask(&clean::printable(text)))];
         Ok(outcome
             .map_or_else(
-                |error| CallToolResult::error(content(&error.message)),
+                |error| CallToolResult::error(content(&error.to_string())),
                 |text| CallToolResult::success(content(&text)),
             )
             .into())

@@ -1,7 +1,7 @@
 //! What has happened in the repository since a handoff.
 
 use super::{Repo, fields};
-use crate::model::commit::Commit;
+use crate::model::Commit;
 use crate::text::paths;
 use jiff::Timestamp;
 use std::collections::HashMap;
@@ -230,7 +230,7 @@ impl Repo {
         Some(changed.chain(added).collect())
     }
 
-    /// When each file name under `folder` was first committed. Names outlast moves; paths do not.
+    /// When each file name under `folder` was first committed. A move changes the path but keeps the name.
     pub fn first_seen(&self, folder: &str) -> HashMap<String, Timestamp> {
         let folder = if folder.is_empty() { "." } else { folder };
         let output = self

@@ -1,14 +1,8 @@
 //! Reads and changes git's index.
 
 use super::{Repo, fields};
-use crate::model::{
-    change::IndexEdit,
-    error::{Code, Result},
-};
-use std::{
-    collections::{HashMap, HashSet},
-    time::Duration,
-};
+use crate::model::{Code, IndexEdit, Result};
+use std::{collections::HashMap, collections::HashSet, time::Duration};
 
 /// The blob of an empty file, which is also what `git add -N` stages.
 const EMPTY_BLOBS: [&str; 2] = [

@@ -5,11 +5,7 @@ pub mod hooks;
 pub mod index;
 pub mod tags;
 
-use std::{
-    io::Write,
-    path::{Path, PathBuf},
-    process::{Command, Stdio},
-};
+use std::{io::Write, path::Path, path::PathBuf, process::Command, process::Stdio};
 
 /// Hooks inherit these, and they would point a call at another repository or index.
 const INHERITED: [&str; 8] = [
@@ -46,7 +42,7 @@ fn fields(output: &str) -> impl Iterator<Item = &str> {
 }
 
 impl Repo {
-    /// The repository that holds `start`. Found by looking, since hooks cannot afford a process.
+    /// The repository that holds `start`. Found by looking, since starting git is too slow for hooks.
     pub fn discover(start: &Path) -> Option<Self> {
         start.ancestors().find_map(|root| {
             let dot_git = root.join(".git");

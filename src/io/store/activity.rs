@@ -1,8 +1,8 @@
 //! The activity log: two files of JSON lines, the older of which is dropped when the newer fills.
 
 use super::{files, state::StateDir};
-use crate::model::activity::Activity;
-use std::io::{self};
+use crate::model::Activity;
+use std::io;
 
 const OLDER: &str = "activity.1.jsonl";
 const NEWER: &str = "activity.jsonl";

@@ -4,18 +4,15 @@
 //! It is split into shards so that they decode in parallel, and so that one new handoff rewrites
 //! only a small part.
 
-use super::{
-    scan::{Listed, Stamp},
-    state::StateDir,
-};
-use crate::model::document::{Document, FlawKind};
+use super::{scan::Listed, scan::Stamp, state::StateDir};
+use crate::model::{Document, FlawKind};
 use jiff::Timestamp;
 use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::hash::BuildHasher;
 
 const SHARDS: usize = 64;
-/// Fewer files than this are parsed sooner than their cache is written.
+/// Below this many files, parsing is faster than writing a cache.
 const LEAST_FILES: usize = 64;
 
 pub struct Cache<'a> {

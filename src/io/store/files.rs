@@ -1,13 +1,7 @@
 //! Careful reading of single files.
 
-use crate::model::{
-    MOST_FILE_BYTES,
-    error::{Code, Doing, Result},
-};
-use std::{
-    io::{self, Read},
-    path::{Path, PathBuf},
-};
+use crate::model::{Code, Doing, MOST_FILE_BYTES, Result};
+use std::{io, io::Read, path::Path, path::PathBuf};
 
 /// Reads a regular file of ordinary size. A pipe would block for ever, and a huge file fill memory.
 pub fn read_io(path: &Path) -> io::Result<Vec<u8>> {
@@ -50,7 +44,8 @@ pub fn read_input(input: impl Read, name: &Path) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     input.take(MOST_FILE_BYTES + 1).read_to_end(&mut bytes).doing("read", name)?;
     if bytes.len() as u64 > MOST_FILE_BYTES {
-        return Code::Invalid.fail(format!("{} is over 8 MiB, the most that is read; keep logs in a file of their own and link to it", name.display()));
+        let cause = format!("{} is over 8 MiB, the most that is read", name.display());
+        return Code::Invalid.hinted(cause, "keep logs in a file of their own and link to it");
     }
     Ok(bytes)
 }

@@ -1,15 +1,7 @@
 //! Rolling files and memory banks: finding them, and reading them as handoffs.
 
-use super::{
-    files,
-    project::Project,
-    scan::{Listed, Stamp},
-};
-use crate::model::{
-    catalog::{Shape, StoreFile},
-    document::Document,
-    name::{self, BankFile, FileKind},
-};
+use super::{files, project::Project, scan::Listed, scan::Stamp};
+use crate::model::{BankFile, Document, FileKind, Shape, StoreFile, name};
 use crate::text::{dates::When, paths};
 use jiff::Timestamp;
 use std::collections::BTreeSet;

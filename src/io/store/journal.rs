@@ -4,15 +4,9 @@
 //! undoes it. Once it is `committed` every file is in place, and recovery only tidies up.
 
 use super::{files, project::Project, steps};
-use crate::model::{
-    change::{Change, ChangeSet},
-    error::{Code, Doing, Result},
-};
+use crate::model::{Change, ChangeSet, Code, Doing, Result};
 use serde::{Deserialize, Serialize};
-use std::{
-    collections::BTreeMap,
-    path::{Path, PathBuf},
-};
+use std::{collections::BTreeMap, path::Path, path::PathBuf};
 
 /// Opens the file, so that a journal from another version is refused rather than misread.
 const MAGIC: &[u8] = b"handoff journal 1\n";
@@ -81,15 +75,23 @@ impl Journal {
         for phase in [Phase::Prepared, Phase::Committed] {
             let path = phase.path(project);
             let Ok(bytes) = std::fs::read(&path) else { continue };
-            let journal: Self = bytes.strip_prefix(MAGIC).and_then(|body| postcard::from_bytes(body).ok()).ok_or_else(|| {
-                Code::Recovery.error(format!("the journal {} is damaged or from another version; look over the store with `git status`, then delete the journal", path.display()))
-            })?;
+            let journal: Self = bytes
+                .strip_prefix(MAGIC)
+                .and_then(|body| postcard::from_bytes(body).ok())
+                .ok_or_else(|| {
+                    Code::Recovery
+                        .error(format!(
+                            "the journal {} is damaged or from another version",
+                            path.display()
+                        ))
+                        .hint("look over the store with `git status`, then delete the journal")
+                })?;
             return Ok(Some((journal.map_paths(|path| project.root.join(path)), phase)));
         }
         Ok(None)
     }
 
-    /// A lone new file appears whole or not at all. Once there, it is its writer's to edit.
+    /// A lone new file appears whole or not at all. Its writer may edit it at once.
     pub fn is_lone_file(&self) -> bool {
         self.set.index.is_empty() && matches!(self.set.changes[..], [Change::Create { .. }])
     }

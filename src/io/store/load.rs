@@ -1,28 +1,17 @@
 //! Reads and parses the store into a catalog.
 
-use super::cache::Cache;
 use super::journal::{Before, Overlay};
-use super::project::Project;
 use super::scan::{self, Listed, Scope, Stamp};
-use super::{files, in_place};
+use super::{cache::Cache, files, in_place, project::Project};
 use crate::document::{self, Roles};
-use crate::model::Progress;
-use crate::model::catalog::{Catalog, Shape, StoreFile};
-use crate::model::document::{Document, Flaw, FlawKind};
-use crate::model::name::{self, FileKind, Place};
-use crate::text::{
-    dates::{self, When},
-    paths,
+use crate::model::{
+    Catalog, Document, FileKind, Flaw, FlawKind, OnProgress, Place, Shape, StoreFile, name,
 };
+use crate::text::{dates, dates::When, paths};
 use jiff::{SignedDuration, Timestamp};
 use rustc_hash::FxBuildHasher;
-use std::collections::HashMap;
-use std::hash::BuildHasher;
-use std::path::Path;
-use std::sync::{
-    LazyLock,
-    atomic::{AtomicUsize, Ordering},
-};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::{collections::HashMap, hash::BuildHasher, path::Path, sync::LazyLock};
 
 /// Times in names carry no zone, so a day ahead can still be today.
 const MOST_AHEAD: SignedDuration = SignedDuration::from_hours(24);
@@ -96,7 +85,7 @@ pub fn handoff(path: String, file_kind: FileKind, mut doc: Document, now: Timest
     if let Some(future) = time.take_if(|time| time.timestamp().duration_since(now) > MOST_AHEAD) {
         let message =
             format!("its date, {}, is in the future and is ignored; correct it", future.day());
-        doc.flaws.push(Flaw { kind: FlawKind::FutureDate, line: 1, message });
+        doc.flaws.push(FlawKind::FutureDate.at(1, message));
     }
     let number = name::number_of(&path, &place)
         .filter(|_| file_kind == FileKind::Handoff && !path.starts_with("../"));
@@ -153,7 +142,7 @@ pub struct Load<'a> {
     pub now: Timestamp,
     /// This program's file, whose build decides whether cached documents still hold.
     pub program: Option<&'a Path>,
-    pub progress: Progress,
+    pub progress: OnProgress,
 }
 
 /// Whether the store has handoffs of its own, and none of them carries on from `place`.

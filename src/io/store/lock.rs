@@ -1,11 +1,7 @@
 //! File locks. The system releases one when its process dies, so none is ever left behind.
 
-use crate::model::error::{Code, Doing, Result};
-use std::{
-    fs::{File, TryLockError},
-    path::Path,
-    time::{Duration, Instant},
-};
+use crate::model::{Code, Doing, Result};
+use std::{fs::File, fs::TryLockError, path::Path, time::Duration, time::Instant};
 
 /// Held until dropped.
 #[derive(Debug)]
@@ -31,7 +27,7 @@ impl Lock {
     pub fn exclusive(
         path: &Path,
         wait: Duration,
-        progress: crate::model::Progress,
+        progress: crate::model::OnProgress,
     ) -> Result<Self> {
         if let Some(folder) = path.parent() {
             std::fs::create_dir_all(folder).doing("create", folder)?;
@@ -49,7 +45,14 @@ impl Lock {
         if poll(wait, attempt).doing("lock", path)? {
             return Ok(Self(file));
         }
-        Code::Locked.fail(format!("gave up after waiting {} s for the lock {}: another handoff command holds it; try again when that has finished", wait.as_secs(), path.display()))
+        Code::Locked.hinted(
+            format!(
+                "gave up after waiting {} s for the lock {}: another handoff command holds it",
+                wait.as_secs(),
+                path.display()
+            ),
+            "try again when that has finished",
+        )
     }
 
     /// Takes the lock for reading if it exists and comes free soon. Creates nothing.

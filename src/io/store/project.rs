@@ -3,10 +3,7 @@
 use super::{files, state::StateDir};
 use crate::config::{settings::Settings, template::Templates};
 use crate::io::git::Repo;
-use crate::model::{
-    error::{Code, Error, Result},
-    name::TEMPLATES_FOLDER,
-};
+use crate::model::{Code, Error, Result, name::TEMPLATES_FOLDER};
 use crate::text::{encoding, hash, paths};
 use std::path::{Path, PathBuf};
 
@@ -14,7 +11,7 @@ pub const SETTINGS_FILES: [&str; 2] = [".handoff.yaml", ".handoff.yml"];
 const USUAL_PLACES: [&str; 4] =
     ["handoffs", "docs/handoffs", ".claude/handoffs", "thoughts/shared/handoffs"];
 
-/// Where the program was started, as the front door found it.
+/// Where the program was started, as the front end found it.
 #[derive(Clone, Debug, Default)]
 pub struct Origin {
     pub cwd: PathBuf,
@@ -58,7 +55,11 @@ impl Project {
             && project.settings.dir.is_some()
             && !project.real_store.starts_with(&project.root)
         {
-            return Code::Settings.fail(format!("`dir` in the settings leads out of the project, to {}; use --dir or HANDOFF_DIR for that", project.real_store.display()));
+            let cause = format!(
+                "`dir` in the settings leads out of the project, to {}",
+                project.real_store.display()
+            );
+            return Code::Settings.hinted(cause, "use --dir or HANDOFF_DIR for that");
         }
         Ok((project, warnings))
     }

@@ -1,13 +1,10 @@
 //! Lists the Markdown files of a store without reading them.
 
 use super::{files, project::Project};
-use crate::model::name::{self, FileKind, Place};
+use crate::model::{FileKind, Place, name};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
-use std::{
-    fs::{self, Metadata},
-    path::{Path, PathBuf},
-};
+use std::{fs, fs::Metadata, path::Path, path::PathBuf};
 
 const MOST_DEPTH: usize = 32;
 
@@ -27,7 +24,7 @@ pub struct Stamp {
     pub size: u64,
     /// Nanoseconds since 1970.
     pub modified: i64,
-    /// When the file or its times were last set. No program can put this back.
+    /// When the file or its times were last set. Programs cannot reset this time.
     pub changed: i64,
     inode: u64,
 }

@@ -1,12 +1,8 @@
-//! Local state: caches, logs and what each session was told. Deleting it changes no item or brief.
+//! Local state: caches, logs and each session's reminders. Deleting it changes no item or brief.
 
 use super::lock::Lock;
 use serde::{Serialize, de::DeserializeOwned};
-use std::time::Duration;
-use std::{
-    io::{self, Write},
-    path::PathBuf,
-};
+use std::{io, io::Write, path::PathBuf, time::Duration};
 
 /// Every write to local state goes through here, so that a dry run makes none.
 #[derive(Clone, Debug)]

@@ -1,10 +1,6 @@
 //! The single writes, syncs and renames that a transaction is made of.
 
-use std::{
-    fs::{self, File},
-    io::{self, Write},
-    path::Path,
-};
+use std::{fs, fs::File, io, io::Write, path::Path};
 
 /// Lets tests stop the program at its nth step: `HANDOFF_FAULT=kill:3`, `fail:3` or `pause:3`.
 #[cfg(debug_assertions)]

@@ -1,19 +1,8 @@
 //! Applies a change set completely or not at all. The caller holds the lock.
 
-use super::{
-    files,
-    journal::{Journal, Phase},
-    project::Project,
-    steps::{self, Mode},
-};
-use crate::model::{
-    change::{Change, ChangeSet},
-    error::{Code, Doing, Error, Result},
-};
-use std::{
-    collections::BTreeSet,
-    path::{Path, PathBuf},
-};
+use super::{files, journal::Journal, journal::Phase, project::Project, steps, steps::Mode};
+use crate::model::{Change, ChangeSet, Code, Doing, Error, Result};
+use std::{collections::BTreeSet, path::Path, path::PathBuf};
 
 /// Where a file's new content waits, on the same file system as the file.
 fn temporary(path: &Path) -> PathBuf {
@@ -33,10 +22,10 @@ fn expect(path: &Path, bytes: &[u8]) -> Result<()> {
     if holds(path, bytes) {
         return Ok(());
     }
-    Code::Conflict.fail(format!(
-        "{} was changed while this command ran, and is left as it is; run the command again",
-        path.display()
-    ))
+    Code::Conflict.hinted(
+        format!("{} was changed while this command ran, and is left as it is", path.display()),
+        "run the command again",
+    )
 }
 
 fn apply_step(change: &Change) -> Result<()> {
@@ -146,10 +135,9 @@ pub fn check(set: &ChangeSet) -> Result<()> {
             && files::exists(path)
             && !vacated.contains(path)
         {
-            return Code::Conflict.fail(format!(
-                "{} already exists, and nothing is ever overwritten; move it away first",
-                path.display()
-            ));
+            let cause =
+                format!("{} already exists, and nothing is ever overwritten", path.display());
+            return Code::Conflict.hinted(cause, "move it away first");
         }
         vacated.extend(change.source().or(matches!(change, Change::Remove { .. }).then_some(path)));
     }
@@ -195,7 +183,7 @@ pub fn apply(set: ChangeSet, project: &Project) -> Result<()> {
             "Undoing the change failed too ({second}); the next command that writes will try again"
         ),
     };
-    Err(Error { message: format!("{}. {outcome}", error.message.trim_end_matches('.')), ..error })
+    Err(error.outcome(outcome))
 }
 
 /// How many steps may have been taken. Where one step frees a path for a later one, the file at

@@ -1,10 +1,7 @@
 //! Claude Code's JSON lines.
 
-use super::{
-    Sink,
-    message::{self, string, sum, tagged},
-};
-use crate::model::event::{Event, Usage};
+use super::message::{self, string, sum, tagged};
+use crate::model::{Event, Sink, Usage};
 use crate::text::is_one_of;
 use serde_json::Value;
 

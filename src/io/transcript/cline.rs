@@ -1,11 +1,8 @@
 //! Cline's stores: a session's messages, and a task's `ui_messages.json` and
 //! `api_conversation_history.json`.
 
-use super::{
-    Sink,
-    message::{self, string, sum, tagged},
-};
-use crate::model::event::{Event, ToolEffect, Usage};
+use super::message::{self, string, sum, tagged};
+use crate::model::{Event, Sink, ToolEffect, Usage};
 use jiff::Timestamp;
 use serde_json::{Value, json};
 

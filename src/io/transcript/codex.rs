@@ -1,10 +1,7 @@
 //! Codex's rollouts.
 
-use super::{
-    Sink,
-    message::{self, string, sum},
-};
-use crate::model::event::{Event, ToolEffect, Usage};
+use super::message::{self, string, sum};
+use crate::model::{Event, Sink, ToolEffect, Usage};
 use crate::text::hash;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;

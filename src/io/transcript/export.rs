@@ -1,6 +1,7 @@
 //! The Markdown export of Cline and Roo.
 
-use super::{MOST_LINE_BYTES, Sink, cline, message, read_line};
+use super::{cline, lines::MOST_LINE_BYTES, lines::read_line, message};
+use crate::model::Sink;
 use serde_json::{Value, json};
 use std::io::{self, BufRead};
 

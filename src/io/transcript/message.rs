@@ -1,7 +1,6 @@
 //! What all formats share: content blocks, tool calls and their results.
 
-use super::Sink;
-use crate::model::event::{Event, Todo, ToolEffect};
+use crate::model::{Event, Sink, Todo, ToolEffect};
 use crate::text::is_one_of;
 use regex_lite::Regex;
 use rust_decimal::Decimal;

@@ -6,52 +6,31 @@ pub mod cline;
 pub mod codex;
 pub mod export;
 pub mod json_stream;
+mod lines;
 pub mod message;
 
-use crate::model::{
-    error::{Code, Doing, Result},
-    event::Event,
-    item::named_enum,
-};
+use crate::model::{Code, Doing, Event, Result, Sink, item::named_enum};
+use lines::{MOST_LINE_BYTES, read_line};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use std::{
-    fs::File,
-    io::{self, BufRead, BufReader, Read, Seek},
-    path::{Path, PathBuf},
-};
-
-/// A longer line is an image or a dump, and is skipped rather than held in memory.
-const MOST_LINE_BYTES: u64 = 2 << 20;
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read, Seek};
+use std::path::{Path, PathBuf};
 
 named_enum! {
     /// Who wrote a transcript, and how.
     Format { Claude = "claude-code", Codex = "codex", Cline = "cline", ClineTask = "cline-task", Export = "markdown-export" }
 }
 
-/// Takes the events of a transcript.
-type Sink<'a> = &'a mut dyn FnMut(Event);
-
 /// How far a transcript has been read.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Progress {
+pub struct Cursor {
     pub format: Option<Format>,
     pub records: usize,
     pub skipped: usize,
     /// For JSON lines: the bytes that need not be read again.
     pub offset: u64,
     codex: codex::Reader,
-}
-
-/// Reads one line into `line`, but no more of it than the limit. Gives the bytes passed.
-fn read_line(reader: &mut impl BufRead, line: &mut Vec<u8>) -> io::Result<u64> {
-    line.clear();
-    let mut length = reader.take(MOST_LINE_BYTES).read_until(b'\n', line)?;
-    if length as u64 == MOST_LINE_BYTES && !line.ends_with(b"\n") {
-        length += reader.skip_until(b'\n')?;
-        line.push(b'\n');
-    }
-    Ok(length as u64)
 }
 
 /// The file that holds the messages, given a task's folder or a session's description.
@@ -118,7 +97,7 @@ fn detect(path: &Path) -> io::Result<Option<Format>> {
     Ok((opening == Some(b'{')).then_some(Format::Cline))
 }
 
-impl Progress {
+impl Cursor {
     /// Whether a later [`Self::read`] of `path` goes on from here, rather than from the start.
     pub fn can_resume(&self, path: &Path) -> bool {
         let ends_a_line = || {
@@ -181,7 +160,11 @@ impl Progress {
             && !matches!(self.format, Some(Format::Claude | Format::Codex))
             && path.metadata().is_ok_and(|file| file.len() > 2)
         {
-            return Code::Invalid.fail(format!("{} is not a transcript of Claude Code, Codex, Cline or Roo; name a session's own file or its Markdown export", path.display()));
+            let cause = format!(
+                "{} is not a transcript of Claude Code, Codex, Cline or Roo",
+                path.display()
+            );
+            return Code::Invalid.hinted(cause, "name a session's own file or its Markdown export");
         }
         Ok(())
     }

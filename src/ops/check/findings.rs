@@ -2,15 +2,11 @@
 
 use super::hooks as check_hooks;
 use crate::domain::chain::{self, Tasks, builder};
-use crate::domain::check::hazards;
-use crate::domain::check::{self, Finding, identity::Clashes};
-use crate::domain::plan::VIEW_FILE;
-use crate::domain::source::links;
+use crate::domain::check::{self, Finding, hazards};
+use crate::domain::{check::identity::Clashes, plan::VIEW_FILE, source::links};
 use crate::io::store::files;
-use crate::model::catalog::{Catalog, StoreFile};
-use crate::model::document::Kind;
-use crate::model::error::Code;
 use crate::model::name::{ASIDE_FOLDER, PLANS_FOLDER, TEMPLATES_FOLDER};
+use crate::model::{Catalog, Code, Kind, StoreFile};
 use crate::text::{self, encoding, paths};
 use crate::workspace::{Workspace, plans};
 use rayon::prelude::*;
@@ -115,9 +111,9 @@ pub fn delegation(ws: &Workspace, catalog: &Catalog) -> Vec<Finding> {
             ));
         }
         let cycle =
-            chain::lineage(catalog, handoff).err().filter(|error| error.code == Code::Invalid);
+            chain::lineage(catalog, handoff).err().filter(|error| error.code == Code::ParentCycle);
         findings.extend(
-            cycle.map(|error| Finding::error("parent_cycle", &handoff.path, 1, error.message)),
+            cycle.map(|error| Finding::error("parent_cycle", &handoff.path, 1, error.to_string())),
         );
     }
     for plan in plans::all(ws, catalog) {

@@ -2,17 +2,12 @@
 
 use super::findings::Redirects;
 use crate::document::front_matter;
-use crate::domain::chain::Tasks;
-use crate::domain::check::identity::Clashes;
-use crate::domain::ledger::record::Record;
 use crate::domain::milestone::relink::Moves;
+use crate::domain::{chain::Tasks, check::identity::Clashes, ledger::record::Record};
 use crate::io::store::files;
-use crate::model::catalog::{Catalog, StoreFile};
-use crate::model::change::{Change, ChangeSet};
-use crate::model::document::Action;
-use crate::model::error::{Code, Result};
-use crate::model::item::{ItemId, State};
-use crate::model::name;
+use crate::model::{
+    Action, Catalog, Change, ChangeSet, Code, ItemId, Result, State, StoreFile, name,
+};
 use crate::text::{encoding, paths};
 use crate::workspace::{Workspace, Writer, applied::Applied, numbers::Counter, plans, relocate};
 use std::collections::{BTreeMap, HashMap};
@@ -76,7 +71,14 @@ fn edit(
     };
     let new =
         encoding::edit(&current, change).filter(|_| !files::is_link(&ws.project.path(&file.path)));
-    let new = new.ok_or_else(|| Code::Invalid.error(format!("{} is a link or has a damaged encoding, and cannot be edited; make it a plain UTF-8 file", file.path)))?;
+    let new = new.ok_or_else(|| {
+        Code::Invalid
+            .error(format!(
+                "{} is a link or has a damaged encoding, and cannot be edited",
+                file.path
+            ))
+            .hint("make it a plain UTF-8 file")
+    })?;
     set.changes.extend((old != new).then_some(Change::Replace { path, old, new }));
     Ok(())
 }
@@ -107,7 +109,7 @@ pub fn apply(
                 .summary
                 .into_iter()
                 .chain(milestone.lessons)
-                .map(|digest| (digest, milestone.number, number)),
+                .map(|summary| (summary, milestone.number, number)),
         );
     }
     for handoff in &clashes.renumber {
@@ -141,7 +143,7 @@ pub fn apply(
     for handoff in &clashes.new_id {
         edit(ws, &mut set, &moves, handoff, |text| front_matter::with_id(text, &ws.new_id()))?;
     }
-    for (digest, old, new) in renumbered {
+    for (summary, old, new) in renumbered {
         let retitle = |text: &str| {
             ["# Milestone", "# Lessons from milestone"].iter().fold(
                 text.to_owned(),
@@ -150,7 +152,7 @@ pub fn apply(
                 },
             )
         };
-        edit(ws, &mut set, &moves, digest, retitle)?;
+        edit(ws, &mut set, &moves, summary, retitle)?;
     }
     set.changes.extend(keep_closures(ws, catalog, clashes));
     relocate::stage(ws, &mut set)?;

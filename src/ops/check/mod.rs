@@ -5,8 +5,8 @@ pub mod fix;
 pub mod hooks;
 
 use super::report::Report;
-use crate::domain::check::{Finding, Severity, identity::Clashes};
-use crate::model::error::Result;
+use crate::domain::{check::Finding, check::Severity, check::identity::Clashes};
+use crate::model::Result;
 use crate::text;
 use crate::workspace::{Scope, Workspace, applied::Applied};
 use fix as check_fix;

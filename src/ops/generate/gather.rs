@@ -1,13 +1,9 @@
 //! Reads the sources of a view. Each is named with how it fared.
 
-use crate::domain::agents::block::MARKDOWN;
-use crate::domain::source::outline;
-use crate::domain::views::{
-    sources::{Envelope, Gathered, Planning, Source},
-    state::Outdated,
-};
-use crate::io::store::{files, scan::Stamp};
-use crate::model::catalog::{Catalog, StoreFile};
+use crate::domain::views::sources::{Envelope, Gathered, Planning, Source};
+use crate::domain::{agents::block::MARKDOWN, source::outline, views::state::Outdated};
+use crate::io::{store::files, store::scan::Stamp};
+use crate::model::{Catalog, StoreFile};
 use crate::text::{self, encoding, paths, secrets};
 use crate::workspace::{Workspace, activity_log, history};
 use jiff::Timestamp;

@@ -5,12 +5,10 @@ pub mod gather;
 use super::{check::findings, report::Report};
 use crate::config::settings::Trigger;
 use crate::domain::brief::{Brief, layout};
-use crate::domain::check::identity::Clashes;
-use crate::domain::views::{self, ViewInput, ViewKind, state::State, task::Subject};
+use crate::domain::views::{self, ViewInput, ViewKind};
+use crate::domain::{check::identity::Clashes, views::state::State, views::task::Subject};
 use crate::io::store::files;
-use crate::model::change::{Change, ChangeSet};
-use crate::model::error::{Code, Result};
-use crate::model::name::{self, GENERATED_FOLDER};
+use crate::model::{Change, ChangeSet, Code, Result, name, name::GENERATED_FOLDER};
 use crate::text::{clean, clip, dates, slug::slug};
 use crate::workspace::{Scope, Workspace, applied::Applied, briefing, failures, history, verdicts};
 use gather::Piped;
@@ -118,23 +116,23 @@ pub fn run(ws: &Workspace, request: Request) -> Result<Generated> {
         budget,
     };
     let due = verdicts::judge(ws, &catalog, Default::default());
-    let scene =
+    let input =
         ViewInput { brief: &brief, gathered: &gathered, since, hours, verdicts: due.sentences() };
 
     let (title, mut parts, state) = match &view {
-        View::Session => ("Session summary".to_owned(), views::session::parts(&scene), None),
+        View::Session => ("Session summary".to_owned(), views::session::parts(&input), None),
         View::Role(name) => {
-            (format!("Role: {name}"), views::role::parts(&scene, &role, &contracts, &plans), None)
+            (format!("Role: {name}"), views::role::parts(&input, &role, &contracts, &plans), None)
         }
         View::Task(id) => {
             let subject =
-                Subject::find(&scene, id, |handoff| ws.body(handoff).unwrap_or_default())?;
-            (format!("Task: {}", subject.title), views::task::parts(&scene, &subject), None)
+                Subject::find(&input, id, |handoff| ws.body(handoff).unwrap_or_default())?;
+            (format!("Task: {}", subject.title), views::task::parts(&input, &subject), None)
         }
         View::SystemState => {
             let findings = findings::all(ws, &catalog, &Clashes::find(&catalog)).0;
             let state = State {
-                scene: &scene,
+                input: &input,
                 findings: &findings,
                 verdicts: [&due.handoff, &due.milestone],
                 plans: &plans,
@@ -143,7 +141,7 @@ pub fn run(ws: &Workspace, request: Request) -> Result<Generated> {
             ("System state".to_owned(), state.parts(), Some(state.json()))
         }
     };
-    parts.push(scene.sources());
+    parts.push(input.sources());
     let title = clip::at_most(&clean::one_line(&title), (budget / 4).min(100));
     let fitted = layout::fit(
         &format!("# {title}\nGenerated {now}; recent means {hours} hours.\n"),
@@ -178,10 +176,10 @@ fn save(
         .strip_prefix(&ws.project.real_store)
         .is_ok_and(|inside| !name::is_reserved(&inside.to_string_lossy()))
     {
-        return Code::Invalid.fail(format!(
-            "a view saved there would be read as a handoff; use {}, or a folder outside the store",
-            ws.shown_in_store(GENERATED_FOLDER)
-        ));
+        return Code::Invalid.hinted(
+            "a view saved there would be read as a handoff",
+            format!("use {}, or a folder outside the store", ws.shown_in_store(GENERATED_FOLDER)),
+        );
     }
     let about = if let View::Task(about) | View::Role(about) = view {
         format!("{}-", slug(about, "untitled"))
@@ -227,6 +225,6 @@ pub fn automatic(ws: &Workspace, trigger: Trigger, view: View) {
         false => Code::Settings.fail("`generate.out` leads out of the project"),
     };
     if let Err(error) = outcome {
-        ws.warn(failures::log(ws, "automatic view", Vec::new(), &error.message).sentence());
+        ws.warn(failures::log(ws, "automatic view", Vec::new(), &error.to_string()).sentence());
     }
 }

@@ -2,19 +2,10 @@
 
 use crate::config::settings::Trigger;
 use crate::domain::rules::{Facts, Rule};
-use crate::model::{
-    catalog::{Catalog, StoreFile},
-    error::{Doing, Result},
-    event::Event,
-};
+use crate::model::{Catalog, Doing, Event, Result, StoreFile};
 use crate::ops::{generate, resume};
 use crate::text::hash;
-use crate::workspace::{
-    Scope, Workspace,
-    measure::Measured,
-    snapshot,
-    verdicts::{self, Due},
-};
+use crate::workspace::{Scope, Workspace, measure::Measured, snapshot, verdicts, verdicts::Due};
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 
@@ -41,10 +32,12 @@ struct State {
     exchanges: u32,
     prompt_id: Option<String>,
     /// The count at the last reminder, and the rules that it named.
-    told: Option<(u32, Vec<Rule>)>,
+    #[serde(rename = "told")]
+    last_reminder: Option<(u32, Vec<Rule>)>,
     /// Rules that a handoff has answered, although it cannot stop them from holding.
     answered: Vec<Rule>,
-    told_of_milestone: Option<String>,
+    #[serde(rename = "told_of_milestone")]
+    milestone_reminder: Option<String>,
     briefed: bool,
     blocked: bool,
     measured: Measured,
@@ -86,7 +79,7 @@ impl<'a> Session<'a> {
             state.exchanges = 0;
             state.answered.extend(
                 state
-                    .told
+                    .last_reminder
                     .take()
                     .into_iter()
                     .flat_map(|(_, rules)| rules)
@@ -168,20 +161,20 @@ pub fn prompt(ws: &Workspace, input: &HookInput) -> Result<Option<String>> {
     };
     let mut sentences = Vec::new();
     if rules.iter().any(|rule| !state.answered.contains(rule))
-        && state.told.as_ref().is_none_or(rested)
+        && state.last_reminder.as_ref().is_none_or(rested)
     {
-        state.told = Some((state.exchanges, rules));
+        state.last_reminder = Some((state.exchanges, rules));
         sentences.extend(due.handoff.sentence("handoff"));
     }
     if due.milestone.due
         && state
-            .told_of_milestone
+            .milestone_reminder
             .replace(due.since[1].clone())
-            .is_none_or(|told| told != due.since[1])
+            .is_none_or(|last| last != due.since[1])
     {
         sentences.extend(due.milestone.sentence("milestone"));
     }
-    // Unsaved, the same reminder would come with every prompt.
+    // If it were not saved, the same reminder would come with every prompt.
     session.save()?;
     Ok((!sentences.is_empty()).then(|| sentences.join(" ")))
 }

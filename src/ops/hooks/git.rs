@@ -1,13 +1,10 @@
 //! What the git hooks do.
 
 use crate::domain::check::hazards;
-use crate::model::{error::Result, name::FileKind};
-use crate::ops::milestone::{automatic as consolidate, automatic::Outcome};
+use crate::model::{FileKind, Result};
+use crate::ops::{milestone::automatic as consolidate, milestone::automatic::Outcome};
 use crate::text::{encoding, paths};
-use crate::workspace::{
-    Scope, Workspace,
-    verdicts::{self, Due},
-};
+use crate::workspace::{Scope, Workspace, verdicts, verdicts::Due};
 use serde::{Deserialize, Serialize};
 use std::path::Path;
 

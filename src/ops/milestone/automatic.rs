@@ -2,16 +2,9 @@
 
 use super::{create as milestone_create, create::Closed};
 use crate::domain::rules::Automatic;
-use crate::model::{
-    document::FlawKind,
-    error::{Code, Result},
-};
+use crate::model::{Code, FlawKind, Result};
 use crate::text;
-use crate::workspace::{
-    Scope, Workspace,
-    failures::{self, Failure},
-    verdicts,
-};
+use crate::workspace::{Scope, Workspace, failures, failures::Failure, verdicts};
 use std::time::Duration;
 
 /// Someone is waiting for their commit, and the next trigger will do as well.
@@ -61,7 +54,7 @@ pub fn run(ws: &Workspace) -> Outcome {
     }
     let mut concerned = Vec::new();
     attempt(ws, &mut concerned).unwrap_or_else(|error| {
-        Outcome::Failed(failures::log(ws, failures::MILESTONE, concerned, &error.message))
+        Outcome::Failed(failures::log(ws, failures::MILESTONE, concerned, &error.to_string()))
     })
 }
 
@@ -83,7 +76,8 @@ fn attempt(ws: &Workspace, concerned: &mut Vec<String>) -> Result<Outcome> {
         return Ok(Outcome::Nothing);
     };
     if let Some(source) = sources.iter().find(|source| source.doc.has_flaw(FlawKind::Conflict)) {
-        return Code::Conflict.fail(format!("{} has conflict markers; resolve them", source.path));
+        let cause = format!("{} has conflict markers", source.path);
+        return Code::Conflict.hinted(cause, "resolve them");
     }
     Ok(Outcome::Created(Box::new(milestone_create::close(
         ws,

@@ -1,20 +1,15 @@
 //! `milestone create`: moves handoffs into a milestone's folder and writes its summaries.
 
 use super::view::MilestoneView;
-use crate::domain::milestone::digest::Digest;
 use crate::domain::milestone::manifest::{self, Heading, Source};
-use crate::domain::milestone::relink::Moves;
-use crate::domain::milestone::select;
-use crate::model::catalog::{Catalog, HandoffView, StoreFile};
-use crate::model::change::Change;
-use crate::model::error::{Code, Result};
+use crate::domain::{milestone::relink::Moves, milestone::select, milestone::summary::Summary};
 use crate::model::name::{LESSONS_FILE, SUMMARY_FILE};
+use crate::model::{Catalog, Change, Code, HandoffView, Result, StoreFile};
 use crate::ops::report::Report;
 use crate::text::{self, clean, paths, secrets, slug::slug};
-use crate::workspace::applied::Applied;
 use crate::workspace::numbers::Counter;
 use crate::workspace::verdicts::stays;
-use crate::workspace::{Scope, Workspace, Writer, failures, relocate};
+use crate::workspace::{Scope, Workspace, Writer, applied::Applied, failures, relocate};
 use serde::Serialize;
 
 #[derive(Clone, Debug, Default)]
@@ -70,11 +65,16 @@ pub fn close(
         &request.name.clone().unwrap_or_else(|| select::name(sources)),
     ));
     if title.is_empty() {
-        return Code::Invalid
-            .fail("the name is empty; give one, or leave it out to have it made from the titles");
+        return Code::Invalid.hinted(
+            "the name is empty",
+            "give one, or leave it out to have it made from the titles",
+        );
     }
     if request.overview.as_ref().is_some_and(|overview| overview.trim().is_empty()) {
-        return Code::Invalid.fail("the summary is empty; give it some text, or leave it out to use the handoffs' own summaries");
+        return Code::Invalid.hinted(
+            "the summary is empty",
+            "give it some text, or leave it out to use the handoffs' own summaries",
+        );
     }
     let (number, folder) = Counter::for_milestones(ws, catalog).take(&slug(&title, "milestone"));
     let moves = Moves::new(
@@ -87,10 +87,10 @@ pub fn close(
     let source_bytes =
         sources.iter().filter_map(|source| ws.bytes(source).ok()).map(|bytes| bytes.len()).sum();
     let overview = request.overview.as_ref().map(|text| text.replace("\r\n", "\n"));
-    let last_closed = catalog.milestone_files.iter().filter_map(|digest| digest.time).max();
+    let last_closed = catalog.milestone_files.iter().filter_map(|file| file.time).max();
     let records: Vec<&StoreFile> =
         catalog.records.iter().filter(|record| record.time >= last_closed).collect();
-    let digest = Digest {
+    let contents = Summary {
         records: &records,
         number,
         folder: &folder,
@@ -109,11 +109,12 @@ pub fn close(
         &Heading { id: &id, title: &title, created: now },
         &listed,
         &links,
-        digest.bodies(&ws.project.templates()?)?,
+        contents.bodies(&ws.project.templates()?)?,
     );
     if texts.iter().any(|text| text.len() as u64 > crate::model::MOST_FILE_BYTES) {
-        return Code::Invalid.fail(
-            "the summary of so many handoffs would be over 8 MiB; close them in parts with --only",
+        return Code::Invalid.hinted(
+            "the summary of so many handoffs would be over 8 MiB",
+            "close them in parts with --only",
         );
     }
     for (name, text) in [SUMMARY_FILE, LESSONS_FILE].into_iter().zip(texts) {

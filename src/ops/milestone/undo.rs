@@ -1,14 +1,8 @@
 //! `milestone undo`: moves a milestone's handoffs back and takes its summaries away.
 
 use super::view::MilestoneView;
-use crate::domain::{
-    ledger::refs,
-    milestone::{manifest::Manifest, relink::Moves},
-};
-use crate::model::{
-    change::Change,
-    error::{Code, Result},
-};
+use crate::domain::{ledger::refs, milestone::manifest::Manifest, milestone::relink::Moves};
+use crate::model::{Change, Code, Result};
 use crate::ops::report::Report;
 use crate::text::{self, paths};
 use crate::workspace::{Scope, Workspace, applied::Applied, relocate};
@@ -29,7 +23,10 @@ pub fn run(ws: &Workspace, reference: Option<&str>, no_stage: bool) -> Result<Un
     let milestone = refs::milestone(&catalog, reference.unwrap_or("latest"))?;
     let folder = milestone.folder;
     if milestone.summary.is_some_and(|summary| !summary.doc.is_editable()) {
-        return Code::Invalid.fail(format!("the summary of {folder} is unreadable or from a later version, so it cannot be undone; see the warning"));
+        let cause = format!(
+            "the summary of {folder} is unreadable or from a later version, so it cannot be undone"
+        );
+        return Code::Invalid.hinted(cause, "see the warning");
     }
     let Some(manifest) = milestone
         .summary
@@ -37,7 +34,10 @@ pub fn run(ws: &Workspace, reference: Option<&str>, no_stage: bool) -> Result<Un
         .transpose()?
         .and_then(|bytes| Manifest::read(&bytes))
     else {
-        return Code::Invalid.fail(format!("{folder} has no summary that records its sources, so it was not made by `milestone create`; move its files back by hand"));
+        let cause = format!(
+            "{folder} has no summary that records its sources, so it was not made by `milestone create`"
+        );
+        return Code::Invalid.hinted(cause, "move its files back by hand");
     };
     // A file keeps its path within the folder, so the manifest's paths are never written to.
     let (sources, added): (Vec<_>, Vec<_>) =
@@ -62,26 +62,26 @@ pub fn run(ws: &Workspace, reference: Option<&str>, no_stage: bool) -> Result<Un
         sources.iter().map(|source| (source.path.clone(), source.active_path().to_owned())),
     );
     let (mut removals, mut set_aside) = (Vec::new(), Vec::new());
-    for digest in milestone.summary.into_iter().chain(milestone.lessons) {
-        let old = ws.bytes(digest)?;
+    for summary in milestone.summary.into_iter().chain(milestone.lessons) {
+        let old = ws.bytes(summary)?;
         if manifest.generated(&old) {
-            removals.push(Change::Remove { path: ws.project.path(&digest.path), old });
+            removals.push(Change::Remove { path: ws.project.path(&summary.path), old });
         } else {
-            let to = relocate::aside(ws, &digest.path);
+            let to = relocate::aside(ws, &summary.path);
             ws.warn(format!(
                 "{} was edited, so it is set aside as {}; what it adds or ticks no longer counts",
-                paths::file_name(&digest.path),
+                paths::file_name(&summary.path),
                 ws.shown_in_store(&to)
             ));
             set_aside.push(to.clone());
-            moves.paths.insert(digest.path.clone(), to);
+            moves.paths.insert(summary.path.clone(), to);
         }
     }
     let kept = catalog.files().filter(|file| {
         ![milestone.summary, milestone.lessons]
             .into_iter()
             .flatten()
-            .any(|digest| digest.path == file.path)
+            .any(|summary| summary.path == file.path)
     });
     let (mut set, _) = relocate::plan(ws, "milestone undo", &moves, kept, &manifest.links)?;
     set.changes.extend(removals);

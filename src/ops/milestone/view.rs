@@ -1,10 +1,7 @@
 //! `milestone list` and `milestone show`.
 
 use crate::domain::ledger::refs;
-use crate::model::{
-    catalog::{HandoffView, Milestone, StoreFile},
-    error::Result,
-};
+use crate::model::{HandoffView, Milestone, Result, StoreFile};
 use crate::ops::{list, report::Report};
 use crate::text;
 use crate::workspace::{Scope, Workspace};

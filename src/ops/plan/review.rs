@@ -2,28 +2,19 @@
 //! moment the second finds the state that the first left.
 
 use crate::config::{settings::Trigger, template::Template};
-use crate::document::front_matter::{self};
+use crate::document::front_matter;
 use crate::domain::chain::{TaskState, Tasks};
-use crate::domain::check::hazards;
-use crate::domain::ledger;
-use crate::domain::plan::record::Record;
-use crate::domain::plan::view::PlanView;
 use crate::domain::plan::{DRAFT_FILE, Move, Plan, PlanState, schema};
+use crate::domain::{check::hazards, ledger, plan::record::Record, plan::view::PlanView};
 use crate::io::store::files;
-use crate::model::catalog::{Catalog, HandoffView};
-use crate::model::change::{Change, ChangeSet};
-use crate::model::document::{Action, Kind};
-use crate::model::error::{Code, Result};
-use crate::model::front_writer;
 use crate::model::name::PLANS_FOLDER;
-use crate::ops::{
-    generate::{self, View},
-    report::Report,
+use crate::model::{
+    Action, Catalog, Change, ChangeSet, Code, HandoffView, Kind, Result, front_writer,
 };
+use crate::ops::{generate, generate::View, report::Report};
 use crate::text::{clean, encoding, hash, secrets, slug::slug};
-use crate::workspace::applied::Applied;
-use crate::workspace::surroundings::Surroundings;
-use crate::workspace::{Scope, Workspace, Writer, compose, history, plans};
+use crate::workspace::repo_facts::RepoFacts;
+use crate::workspace::{Scope, Workspace, Writer, applied::Applied, compose, history, plans};
 use serde::Serialize;
 use std::path::Path;
 
@@ -114,10 +105,10 @@ pub fn new(ws: &Workspace, title: &str) -> Result<Moved> {
     if title.is_empty() {
         return Code::Invalid.fail("the title must be a few words on what the plan is for");
     } else if plans::named(ws, &catalog, &plan.slug).is_some() {
-        return Code::Conflict.fail(format!(
-            "there is a plan `{0}` already; see `handoff plan show {0}`, or choose another title",
-            plan.slug
-        ));
+        return Code::Conflict.hinted(
+            format!("there is a plan `{0}` already", plan.slug),
+            format!("see `handoff plan show {0}`, or choose another title", plan.slug),
+        );
     }
     let sections = ws.settings().plan.sections.join("\n");
     let (draft, text) = (
@@ -232,8 +223,8 @@ fn implementation(ws: &Workspace, catalog: &Catalog, plan: &Plan) -> Result<comp
         plan: Some(plan.slug.clone()),
         ..Default::default()
     };
-    let around = Surroundings::find(ws, catalog, history::uncommitted(ws).unwrap_or_default());
-    compose::prepare(ws, catalog, &ws.ledger(catalog), &request, around, None)
+    let facts = RepoFacts::find(ws, catalog);
+    compose::prepare(ws, catalog, &ws.ledger(catalog), &request, facts, None)
 }
 
 /// A reviewer's decision.
@@ -255,8 +246,10 @@ pub fn review(ws: &Workspace, slug: &str, review: &Review) -> Result<Moved> {
         Review::Rollback(feedback) => (Move::Rollback, Some(feedback.trim())),
     };
     if feedback == Some("") {
-        return Code::Invalid
-            .fail("the feedback is empty; say what is wrong, so that the next plan can answer it");
+        return Code::Invalid.hinted(
+            "the feedback is empty",
+            "say what is wrong, so that the next plan can answer it",
+        );
     }
     let writer = ws.writer()?;
     let catalog = ws.load(Scope::All)?;

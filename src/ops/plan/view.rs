@@ -1,11 +1,8 @@
 //! The commands that only read plans.
 
 use crate::config::template::Template;
-use crate::domain::{
-    chain::Tasks,
-    plan::{DRAFT_FILE, Plan, view::PlanView},
-};
-use crate::model::error::{Code, Result};
+use crate::domain::{chain::Tasks, plan::DRAFT_FILE, plan::Plan, plan::view::PlanView};
+use crate::model::{Code, Result};
 use crate::ops::report::Report;
 use crate::text::{count, secrets};
 use crate::workspace::{Scope, Workspace, plans};

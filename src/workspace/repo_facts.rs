@@ -1,14 +1,10 @@
 //! What git and the store say of a handoff that is about to be written.
 
 use super::{Workspace, history, numbers::Counter};
-use crate::io::git::history::Uncommitted;
-use crate::model::{
-    catalog::{Catalog, StoreFile},
-    commit::Commit,
-};
+use crate::model::{Catalog, Commit, StoreFile};
 use crate::text::paths;
 
-pub struct Surroundings<'a> {
+pub struct RepoFacts<'a> {
     pub previous: Option<&'a StoreFile>,
     pub branch: Option<String>,
     pub commit: Option<String>,
@@ -18,42 +14,29 @@ pub struct Surroundings<'a> {
     pub counter: Counter,
 }
 
-impl<'a> Surroundings<'a> {
-    pub fn find(ws: &Workspace, catalog: &'a Catalog, uncommitted: Vec<Uncommitted>) -> Self {
+impl<'a> RepoFacts<'a> {
+    pub fn find(ws: &Workspace, catalog: &'a Catalog) -> Self {
         let (repo, previous) = (ws.project.repo.as_ref(), ws.last_report(catalog));
-        let ((counter, commit), (files, commits)) = rayon::join(
-            || (Counter::for_handoffs(ws, catalog), repo.and_then(|repo| repo.head())),
-            || {
-                rayon::join(
-                    || changed_files(ws, previous, uncommitted),
-                    || commits_since(ws, previous),
-                )
-            },
-        );
         Self {
             previous,
             branch: repo.and_then(|repo| repo.branch()),
-            commit,
-            files,
-            commits,
-            counter,
+            commit: repo.and_then(|repo| repo.head()),
+            files: changed_files(ws, previous),
+            commits: commits_since(ws, previous),
+            counter: Counter::for_handoffs(ws, catalog),
         }
     }
 }
 
 /// The files changed since the previous handoff, committed or not, outside the store.
-fn changed_files(
-    ws: &Workspace,
-    previous: Option<&StoreFile>,
-    uncommitted: Vec<Uncommitted>,
-) -> Vec<String> {
+fn changed_files(ws: &Workspace, previous: Option<&StoreFile>) -> Vec<String> {
     let Some(repo) = &ws.project.repo else { return Vec::new() };
     let store = repo.relative(&ws.project.store);
     let base = previous.and_then(|previous| {
         previous.doc.meta.commit.clone().or_else(|| history::since(ws, previous)?.anchor)
     });
     let mut files = base.map(|commit| repo.changed_since(&commit, "d")).unwrap_or_default();
-    for change in uncommitted {
+    for change in history::uncommitted(ws).unwrap_or_default() {
         if change.deleted {
             files.retain(|file| *file != change.path)
         } else {

@@ -2,14 +2,11 @@
 
 use super::{marks, piece::unnumbered, wording};
 use crate::document::headings::table::{DECLINED, DETAILS, WARNINGS};
-use crate::model::{
-    item::{ItemKind, Priority},
-    role::Role,
-};
+use crate::model::{ItemKind, Priority, Role};
 use crate::text::{self, clip};
 
 #[derive(Clone)]
-pub struct Scope {
+pub struct Inherited {
     pub role: Role,
     pub topic: String,
     pub priority: Option<Priority>,
@@ -40,12 +37,12 @@ fn role_under(role: Role, heading: &str) -> Role {
     }
 }
 
-impl Scope {
+impl Inherited {
     pub fn new(role: Role) -> Self {
         Self { role, topic: String::new(), priority: role.priority(), closed: false, warns: false }
     }
 
-    /// The scope under a sub-heading, lead-in or label that names no role.
+    /// What is inherited under a sub-heading, lead-in or label that names no role.
     pub fn under(&self, heading: &str) -> Self {
         let heading = unnumbered(heading).trim_end_matches([':', '：']);
         let level = heading.split(['(', ')', ':']).find_map(marks::priority);

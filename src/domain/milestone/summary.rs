@@ -3,10 +3,7 @@
 use crate::config::template::{Template, Templates};
 use crate::domain::ledger::{Entry, Ledger, record};
 use crate::domain::source::links;
-use crate::model::catalog::StoreFile;
-use crate::model::document::Action;
-use crate::model::error::Result;
-use crate::model::item::{ItemKind, Priority, State};
+use crate::model::{Action, ItemKind, Priority, Result, State, StoreFile};
 use crate::text::{self, clean, clip, paths, secrets};
 use jiff::Timestamp;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -17,7 +14,7 @@ const CUTS: [(usize, usize); 5] = [(1000, usize::MAX), (500, 12), (320, 8), (240
 const SHORT_ENOUGH: usize = 3000;
 const MOST_EARLIER_OPEN: usize = 15;
 
-pub struct Digest<'a> {
+pub struct Summary<'a> {
     pub number: u32,
     pub folder: &'a str,
     pub title: &'a str,
@@ -31,7 +28,7 @@ pub struct Digest<'a> {
     pub overview: Option<&'a str>,
 }
 
-impl Digest<'_> {
+impl Summary<'_> {
     /// The bodies of the summary and the lessons file: at most half the sources' size, if cutting
     /// long items and the list of changes can bring that about.
     pub fn bodies(&self, templates: &Templates) -> Result<[String; 2]> {
