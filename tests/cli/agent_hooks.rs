@@ -22,7 +22,7 @@ fn reminders(s: &Sandbox, payload: &Value, prompts: usize) -> Vec<usize> {
 }
 
 #[test]
-fn b1_a_huge_store_gives_a_small_brief_with_its_open_items() {
+fn a_huge_store_gives_a_small_brief_with_its_open_items() {
     let s = Sandbox::new();
     for n in 1..200 {
         s.write(&format!("handoffs/{n}-h.md"), format!("## Summary\nPart {n}.\n## Decisions\n- Choice \"{n}\" stands\n## Next Steps\n- Step {n}\n"));
@@ -72,7 +72,7 @@ fn each_agent_gets_its_own_shape_from_any_folder() {
 }
 
 #[test]
-fn b5_ten_prompts_bring_a_reminder_that_only_a_real_handoff_clears() {
+fn ten_prompts_bring_a_reminder_that_only_a_real_handoff_clears() {
     let (s, session) = (Sandbox::repo(), json!({ "session_id": "s", "prompt": "go on" }));
     assert_eq!(reminders(&s, &session, 9), [0; 0]);
     has(
@@ -106,7 +106,7 @@ fn a_prompt_hook_reads_only_what_is_new() {
 }
 
 #[test]
-fn b6_a_stop_is_blocked_on_request_and_at_most_once() {
+fn a_stop_is_blocked_on_request_and_at_most_once() {
     let s = Sandbox::repo();
     let session = |id: &str| json!({ "session_id": id, "stop_hook_active": false, "transcript_path": s.root.join("t") });
     s.write("t", prompt("a").repeat(12));
@@ -155,4 +155,20 @@ fn whatever_goes_wrong_exits_0_and_is_logged() {
     s.hand_off_each("a");
     let run = s.write(".handoff.yaml", "a: [").feed("hook claude session-start", "{}").ok();
     has(&(run.out + &run.err), &["Follow up on a", ".handoff.yaml:1"]);
+}
+
+#[test]
+fn a_dry_run_of_session_start_deletes_no_old_session() {
+    let s = Sandbox::repo();
+    s.hand_off_each("a");
+    for n in 0..60 {
+        s.write(&format!(".git/handoff/sessions/{n:016x}.json"), "{}");
+    }
+    let sessions = || crate::common::tree(&s.root.join(".git/handoff/sessions"));
+    let (before, payload) = (sessions(), json!({ "session_id": "new" }));
+    let dry = s.feed("--dry-run hook claude session-start", payload.to_string()).ok();
+    has(&context(&dry.out), &["Follow up on a"]);
+    assert_eq!(sessions(), before);
+    call(&s, "claude session-start", &payload);
+    assert!(sessions().len() < before.len(), "a real run does delete some");
 }

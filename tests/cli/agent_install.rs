@@ -49,7 +49,7 @@ fn every_agent_gets_its_files_and_loses_them_again() {
 }
 
 #[test]
-fn i5_installed_hooks_run_from_a_subfolder() {
+fn installed_hooks_run_from_a_subfolder() {
     let s = Sandbox::repo();
     s.hand_off_each("a");
     s.write(".clinerules/ours.md", "Ours.").out("install claude codex cline");
@@ -73,7 +73,7 @@ fn i5_installed_hooks_run_from_a_subfolder() {
 }
 
 #[test]
-fn i1_settings_keep_their_keys_order_and_bytes() {
+fn settings_keep_their_keys_order_and_bytes() {
     let theirs = r#"{"hooks": [{"type": "command", "command": "lint"}]}"#;
     let layouts = [
         format!(
@@ -98,7 +98,7 @@ fn i1_settings_keep_their_keys_order_and_bytes() {
 }
 
 #[test]
-fn i1_bad_settings_are_refused_by_line_and_later_edits_survive() {
+fn bad_settings_are_refused_by_line_and_later_edits_survive() {
     let s = Sandbox::new();
     let before = s
         .write(".claude/settings.json", "{\n  \"a\": 1,\n}\n")
@@ -116,7 +116,7 @@ fn i1_bad_settings_are_refused_by_line_and_later_edits_survive() {
 
 #[cfg(unix)]
 #[test]
-fn i2_linked_rules_get_one_block_and_stay_linked() {
+fn linked_rules_get_one_block_and_stay_linked() {
     let s = Sandbox::new();
     s.write("AGENTS.md", "Ours.\n");
     std::os::unix::fs::symlink("AGENTS.md", s.root.join("CLAUDE.md")).unwrap();

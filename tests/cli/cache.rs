@@ -1,6 +1,7 @@
 //! The cache is disposable: nothing about it may change an answer.
 
-use crate::common::Sandbox;
+use crate::common::{Run, Sandbox};
+use jiff::{SignedDuration, Timestamp};
 use std::path::PathBuf;
 
 fn cache_files(s: &Sandbox) -> Vec<PathBuf> {
@@ -21,9 +22,10 @@ fn cached() -> Sandbox {
             format!("## Next Steps\n- Step {n} alpha\n## Cooking\n- Soup {n}\n"),
         )
     });
-    // Files this fresh are not trusted to the cache yet.
-    std::thread::sleep(std::time::Duration::from_millis(2100));
-    s.out("items");
+    // Files this fresh are not trusted to the cache yet, so this one run comes a minute later.
+    let mut later = s.handoff(&["items"]);
+    later.env("HANDOFF_NOW", (Timestamp::now() + SignedDuration::from_mins(1)).to_string());
+    Run::of(later, "").ok();
     assert!(!cache_files(&s).is_empty());
     s
 }
@@ -37,10 +39,8 @@ fn missing_corrupt_or_foreign_it_gives_the_same_answers() {
         |bytes| bytes[..bytes.len() / 2].to_vec(),
         // Still well-formed, and so only the checksum can tell.
         |bytes| {
-            regex::bytes::Regex::new("alpha")
-                .unwrap()
-                .replace_all(&bytes, b"omega")
-                .into_owned()
+            let at = bytes.windows(5).position(|word| word == b"alpha").unwrap();
+            [&bytes[..at], b"omega", &bytes[at + 5..]].concat()
         },
         |bytes| [&[7; 8], &bytes[8..]].concat(),
     ];

@@ -4,8 +4,9 @@ use crate::command_line::previews_truly;
 use crate::common::{Sandbox, has};
 
 #[test]
-fn n2_two_clones_each_add_a_six() {
-    let s = Sandbox::repo();
+#[cfg_attr(not(debug_assertions), ignore = "needs the pinned clock")]
+fn handoffs_with_one_number_from_two_clones_are_renumbered() {
+    let s = Sandbox::pinned();
     s.hand_off_each("a b c d e");
     s.diverge(
         |s| s.hand_off_each("ours"),
@@ -53,7 +54,7 @@ fn a_file_without_an_id_keeps_its_item_ids_through_a_renumbering() {
 
 /// Two clones have each closed a second milestone, over different handoffs with the same numbers.
 pub fn two_second_milestones() -> Sandbox {
-    let s = Sandbox::repo();
+    let s = Sandbox::pinned();
     s.hand_off_each("a");
     s.out("milestone create first");
     let close = |s: &Sandbox, name: &str| {
@@ -72,7 +73,8 @@ pub fn two_second_milestones() -> Sandbox {
 }
 
 #[test]
-fn n2_two_milestones_numbered_two() {
+#[cfg_attr(not(debug_assertions), ignore = "needs the pinned clock")]
+fn milestones_with_one_number_from_two_clones_are_renumbered() {
     let s = two_second_milestones();
     assert_eq!(
         s.findings(),
@@ -95,8 +97,9 @@ fn n2_two_milestones_numbered_two() {
 }
 
 #[test]
-fn n2_both_clones_archive_the_same_handoffs() {
-    let s = Sandbox::repo();
+#[cfg_attr(not(debug_assertions), ignore = "needs the pinned clock")]
+fn a_handoff_archived_by_both_clones_counts_once() {
+    let s = Sandbox::pinned();
     s.hand_off("a", "## Next Steps\n- Alpha\n- Bravo\n- Charlie\n");
     s.diverge(|s| drop(s.out("milestone create ours")), |s| drop(s.out("milestone create theirs")));
     s.edit("handoffs/1-ours/1-a.md", "- Alpha", "- [x] Alpha");
@@ -130,7 +133,7 @@ fn copied_front_matter_makes_two_handoffs() {
 }
 
 #[test]
-fn n1_an_archive_whose_numbers_restart_is_left_alone() {
+fn an_archive_whose_numbers_restart_is_left_alone() {
     let s = Sandbox::new();
     for path in ["1-a/1-x.md", "1-a/001-y.md", "1-a/2-z.md", "2-b/1-p.md", "1-q.md"] {
         s.write(&format!("handoffs/{path}"), path);
@@ -141,7 +144,7 @@ fn n1_an_archive_whose_numbers_restart_is_left_alone() {
 }
 
 #[test]
-fn m6_links_that_broke_are_reported_and_those_in_the_store_are_mended() {
+fn links_that_broke_are_reported_and_those_in_the_store_are_mended() {
     let s = Sandbox::repo();
     s.write("docs/guide.md", "Intro\n[why](../handoffs/1-a.md) [other](gone.md)\n")
         .hand_off_each("a");

@@ -3,7 +3,7 @@
 use crate::common::{Run, Sandbox, has, lacks};
 
 #[test]
-fn m3_previews_help_and_typos_change_nothing() {
+fn previews_help_and_typos_change_nothing() {
     let s = Sandbox::repo();
     s.hand_off_each("a b c");
     s.commit();

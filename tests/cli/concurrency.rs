@@ -21,7 +21,7 @@ fn at_once(trees: &[Sandbox; 2], lines: &[String]) -> Vec<Run> {
 }
 
 #[test]
-fn n3_twenty_with_one_title_get_twenty_numbers() {
+fn twenty_writers_with_one_title_get_twenty_numbers() {
     let trees = two_worktrees(Sandbox::repo());
     at_once(&trees, &vec!["new same".to_owned(); 20]).into_iter().for_each(|run| drop(run.ok()));
     let paths: BTreeSet<String> = trees.iter().flat_map(|s| s.paths("")).collect();

@@ -107,12 +107,13 @@ fn new() {
 }
 
 #[test]
+#[cfg_attr(not(debug_assertions), ignore = "needs the pinned clock")]
 fn check_fix() {
     survives(&crate::check::two_second_milestones(), "check --fix", 20);
 }
 
 #[test]
-fn m2_running_it_again_gives_one_milestone() {
+fn running_an_interrupted_milestone_again_gives_one_milestone() {
     let start = five_handoffs();
     // Step 8 is the third of the five renames.
     for fault in ["kill:8", "fail:8"] {

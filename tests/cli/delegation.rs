@@ -19,8 +19,9 @@ fn report(s: &Sandbox, flags: &str) {
 }
 
 #[test]
+#[cfg_attr(not(debug_assertions), ignore = "needs the pinned clock")]
 fn a_chain_survives_a_milestone_and_a_renumbering() {
-    let s = Sandbox::repo();
+    let s = Sandbox::pinned();
     s.hand_off_each("design");
     let mut ids = Vec::new();
     s.diverge(

@@ -3,7 +3,7 @@
 use crate::common::{Run, Sandbox, column, has};
 
 #[test]
-fn f1_bad_files_are_listed_and_hide_no_other() {
+fn bad_files_are_listed_and_hide_no_other() {
     let s = Sandbox::new();
     s.hand_off_each("good");
     s.write(
@@ -27,7 +27,7 @@ fn f1_bad_files_are_listed_and_hide_no_other() {
 }
 
 #[test]
-fn f2_another_yaml_parser_reads_every_title_back() {
+fn another_yaml_parser_reads_every_title_back() {
     let s = Sandbox::new();
     for title in [
         "Fix: \"a\" #2",
@@ -72,7 +72,7 @@ pub fn encodings(text: &str) -> Vec<Vec<u8>> {
 }
 
 #[test]
-fn f3_every_encoding_gives_the_same_items_and_survives_an_edit() {
+fn every_encoding_gives_the_same_items_and_survives_an_edit() {
     let text = "---\ntitle: Café\n---\n## Next Steps\n- Réparer le [café](../a.txt)\n";
     let mut seen = Vec::new();
     for (saved, moved) in encodings(text).into_iter().zip(encodings(&text.replace("../", "../../")))
@@ -90,7 +90,7 @@ fn f3_every_encoding_gives_the_same_items_and_survives_an_edit() {
 }
 
 #[test]
-fn f4_names_keep_their_letters_and_are_legal_everywhere() {
+fn names_keep_their_letters_and_are_legal_everywhere() {
     let s = Sandbox::new();
     let long = "語".repeat(300);
     let names = [
@@ -116,7 +116,7 @@ fn f4_names_keep_their_letters_and_are_legal_everywhere() {
 }
 
 #[test]
-fn f5_a_body_survives_byte_for_byte() {
+fn a_body_survives_byte_for_byte() {
     let s = Sandbox::new();
     let body = "`ls` $HOME \"a\" 'b' \\n {{ title }}\r\nno final newline";
     s.write("body.txt", body);
@@ -134,7 +134,7 @@ fn a_body_may_bring_its_own_front_matter() {
 }
 
 #[test]
-fn f6_a_date_in_the_future_does_not_become_latest() {
+fn a_date_in_the_future_does_not_become_latest() {
     let s = Sandbox::new();
     s.write("handoffs/a.md", "# Typo\n**Date:** 2099-01-01\n\nText.\n")
         .write("handoffs/2025-01-01-b.md", "# Real\nText.\n");

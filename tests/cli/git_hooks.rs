@@ -88,7 +88,7 @@ fn only_staged_conflict_markers_refuse_a_commit() {
 
 #[cfg(unix)]
 #[test]
-fn i3_existing_hooks_still_run_and_still_block() {
+fn existing_hooks_still_run_and_still_block() {
     let hooks = [
         "#!/bin/sh\nset -eu\necho ran >&2\nexit 1\n",
         "#!/bin/sh\nexec \"$(dirname \"$0\")/helper\"\n",
@@ -111,7 +111,7 @@ fn i3_existing_hooks_still_run_and_still_block() {
 }
 
 #[test]
-fn i3_hook_managers_are_joined_or_told() {
+fn hook_managers_are_joined_or_told() {
     let s = Sandbox::repo();
     s.git("config core.hooksPath .husky/_");
     let before = s
@@ -152,7 +152,7 @@ fn git_alone(s: &Sandbox, args: &[&str]) -> Run {
 
 #[cfg(unix)]
 #[test]
-fn i4_i5_hooks_find_the_program_by_its_path_and_pass_without_it() {
+fn hooks_find_the_program_by_its_path_and_pass_without_it() {
     let s = Sandbox::repo();
     let program = s.at("../it's my bin").root.join("handoff");
     // Copied by another process: a file that this one held open could not be run.
@@ -173,7 +173,7 @@ fn i4_i5_hooks_find_the_program_by_its_path_and_pass_without_it() {
 }
 
 #[test]
-fn i4_commits_pass_with_no_store_in_a_worktree_and_with_only() {
+fn commits_pass_with_no_store_in_a_worktree_and_with_only() {
     let s = Sandbox::repo();
     s.out("install git");
     assert_eq!(s.commit(), "");
@@ -193,7 +193,7 @@ fn i4_commits_pass_with_no_store_in_a_worktree_and_with_only() {
 
 #[cfg(unix)]
 #[test]
-fn i4_a_rebase_never_starts_the_program() {
+fn a_rebase_never_starts_the_program() {
     let s = Sandbox::repo();
     s.git("switch -qc side");
     (0..100).for_each(|n| _ = s.git(&format!("commit -q --allow-empty -m {n}")));

@@ -7,9 +7,11 @@ mod common;
 mod agent_hooks;
 mod agent_install;
 mod brief;
+#[cfg(debug_assertions)]
 mod cache;
 mod check;
 mod command_line;
+#[cfg(debug_assertions)]
 mod commands;
 mod compatibility;
 mod concurrency;
@@ -22,6 +24,7 @@ mod examples;
 mod files;
 mod git_hooks;
 mod in_place;
+mod layers;
 mod leading;
 mod ledger;
 #[cfg(unix)]

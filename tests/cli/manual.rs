@@ -1,6 +1,6 @@
 //! Keeps the manual true. `UPDATE_MANUAL=1 cargo test manual` rewrites the command reference.
 
-use crate::common::{Sandbox, has, packaged, split};
+use crate::common::{Run, Sandbox, has, packaged, split};
 
 const INTRODUCTION: &str = "# Commands\n\nThis page is made from `--help`, and a test keeps it current. The program `milestone` is the same as\n`handoff milestone`. \
     [output.md](output.md) has the exit codes and the JSON.\n";
@@ -50,6 +50,23 @@ fn the_command_reference_is_the_help_and_each_help_has_an_example() {
     );
 }
 
+/// An example may fail for want of a store, but not by its usage (2), a panic (101) or a signal.
+/// A hook exits with 0 even after a panic, which then shows on stderr only.
+fn was_accepted(run: &Run) -> bool {
+    run.code.is_some_and(|code| ![2, 101].contains(&code)) && !run.err.contains("panicked at")
+}
+
+#[test]
+fn an_example_that_panics_or_is_killed_is_not_accepted() {
+    let accepted =
+        |code, err: &str| was_accepted(&Run { code, out: String::new(), err: err.into() });
+    assert_eq!(
+        [Some(0), Some(1), Some(2), Some(101), None].map(|code| accepted(code, "")),
+        [true, true, false, false, false]
+    );
+    assert!(!accepted(Some(0), "thread 'main' panicked at src/lib.rs:1:1"));
+}
+
 #[test]
 fn every_example_in_the_help_is_accepted() {
     let s = Sandbox::new();
@@ -60,11 +77,10 @@ fn every_example_in_the_help_is_accepted() {
             let words =
                 split(example.split(" > ").next().unwrap().trim().trim_start_matches("handoff"));
             // The watcher would never end.
-            assert!(
-                words[0] == "watch"
-                    || crate::common::Run::of(s.handoff(&words), "").code != Some(2),
-                "{example}"
-            );
+            if words[0] != "watch" {
+                let run = Run::of(s.handoff(&words), "");
+                assert!(was_accepted(&run), "{example}: {run:#?}");
+            }
         }
     }
 }

@@ -7,7 +7,7 @@ const FOUR: [&str; 4] =
     ["1-m/1-committed.md", "1-m/2-edited.md", "1-m/3-untracked.md", "1-m/4-ignored.md"];
 
 #[test]
-fn m1_all_arrive_and_git_keeps_what_it_had() {
+fn a_milestone_archives_every_handoff_and_git_keeps_what_it_had() {
     let s = Sandbox::repo();
     s.write(".gitignore", "handoffs/4-*\n")
         .write("handoffs/notes.txt", "notes")
@@ -37,7 +37,7 @@ fn m1_all_arrive_and_git_keeps_what_it_had() {
 }
 
 #[test]
-fn m1_outside_git_and_before_the_first_commit() {
+fn a_milestone_works_outside_git_and_before_the_first_commit() {
     for in_git in [false, true] {
         let s = Sandbox::new();
         s.hand_off_each("committed edited");
@@ -62,7 +62,7 @@ fn no_stage_leaves_the_index_alone() {
 }
 
 #[test]
-fn m4_a_bad_selection_is_never_everything() {
+fn a_bad_selection_is_never_everything() {
     let s = Sandbox::new();
     s.run("milestone create m").fails("nothing to close");
     s.out("new draft");
@@ -79,7 +79,7 @@ fn m4_a_bad_selection_is_never_everything() {
 }
 
 #[test]
-fn m5_warnings_code_and_none_do_not_reach_the_summary() {
+fn warnings_code_and_none_do_not_reach_the_summary() {
     let s = Sandbox::new();
     s.hand_off("a", "**WARNING: read this first**\n\n## Decisions\n- Use X\n");
     s.hand_off("b", "## Summary\nFine.\n```\n## Next Steps\n- Fenced\n```\n## Blockers\nNone\n");
@@ -90,7 +90,7 @@ fn m5_warnings_code_and_none_do_not_reach_the_summary() {
 }
 
 #[test]
-fn m6_links_keep_resolving_and_come_back_as_they_were() {
+fn links_keep_resolving_and_come_back_as_they_were() {
     let s = Sandbox::repo();
     let links = |up: &str, images: &str| {
         format!(
@@ -121,7 +121,7 @@ fn m6_links_keep_resolving_and_come_back_as_they_were() {
 }
 
 #[test]
-fn m7_nothing_is_forgotten_two_milestones_on() {
+fn nothing_is_forgotten_two_milestones_on() {
     let s = Sandbox::new();
     s.hand_off("one", "## Dead Ends\n- Rejected libfoo\n## Decisions\n- 30 s timeout\n## Blockers\n- Vendor key missing\n");
     for names in ["a b", "c d e"] {

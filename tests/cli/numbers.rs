@@ -3,7 +3,7 @@
 use crate::common::Sandbox;
 
 #[test]
-fn n1_numbers_go_on_after_a_milestone_and_every_ref_works() {
+fn numbers_go_on_after_a_milestone_and_every_ref_works() {
     let s = Sandbox::repo();
     s.hand_off_each("setup login tokens");
     let (id, item) =
@@ -25,7 +25,7 @@ fn n1_numbers_go_on_after_a_milestone_and_every_ref_works() {
 }
 
 #[test]
-fn n1_where_numbers_restart_a_bare_one_is_the_active_handoff() {
+fn where_numbers_restart_a_bare_one_is_the_active_handoff() {
     let s = Sandbox::new();
     let paths =
         ["1-core/0-zero.md", "1-core/1-a.md", "1-core/2-b.md", "2-More Things/1-c.md", "1-d.md"];
@@ -38,7 +38,7 @@ fn n1_where_numbers_restart_a_bare_one_is_the_active_handoff() {
 }
 
 #[test]
-fn n4_dates_are_not_numbers_and_padding_is_followed() {
+fn dates_are_not_numbers_and_padding_is_followed() {
     let s = Sandbox::new();
     for path in ["009-a.md", "10-b.md", "2026-03-01-notes.md", "2025-01-08-archive/old.md"] {
         s.write(&format!("handoffs/{path}"), path);

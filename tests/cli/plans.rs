@@ -172,8 +172,9 @@ fn of_approve_and_reject_at_one_moment_exactly_one_wins() {
 }
 
 #[test]
+#[cfg_attr(not(debug_assertions), ignore = "needs the pinned clock")]
 fn conflicting_reviews_from_two_branches_are_reported_and_can_be_settled() {
-    let s = submitted(Sandbox::repo());
+    let s = submitted(Sandbox::pinned());
     s.diverge(|s| drop(s.out(MOVES[1].1)), |s| drop(s.out(MOVES[4].1)));
     assert!(s.git("log -1 --format=%s").starts_with("Merge"), "git saw no conflict");
     let run = s.run("check");

@@ -65,7 +65,7 @@ fn every_command_in_the_rules_runs_as_written() {
 }
 
 #[test]
-fn i2_a_block_goes_in_once_and_comes_out_clean() {
+fn a_block_goes_in_once_and_comes_out_clean() {
     let quoted = "Ours. We use `<!-- handoff:begin -->` markers:\r\n```\r\n<!-- handoff:begin -->\r\n```\r\nThe end";
     for (path, text) in
         [(".clinerules", quoted), (".clinerules/ours.md", "Ours.\n"), ("other.txt", "")]
@@ -84,7 +84,7 @@ fn i2_a_block_goes_in_once_and_comes_out_clean() {
 }
 
 #[test]
-fn i2_a_start_marker_without_an_end_is_refused() {
+fn a_start_marker_without_an_end_is_refused() {
     let s = Sandbox::repo();
     let before = s.write(".clinerules", "Ours.\n<!-- handoff:begin -->\nMore of ours.\n").tree();
     for command in ["install cline", "uninstall cline", "init"] {

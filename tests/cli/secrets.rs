@@ -8,7 +8,7 @@ pub fn token() -> String {
 }
 
 #[test]
-fn i6_a_staged_token_refuses_the_commit_by_its_line() {
+fn a_staged_token_refuses_the_commit_by_its_line() {
     let s = Sandbox::repo();
     s.out("init");
     s.write("handoffs/1-a.md", format!("# A\n\nUse {}\n", token())).git("add -A");
@@ -34,7 +34,7 @@ fn i6_a_staged_token_refuses_the_commit_by_its_line() {
 }
 
 #[test]
-fn i6_nothing_derived_repeats_a_secret() {
+fn nothing_derived_repeats_a_secret() {
     let (s, token) = (Sandbox::new(), token());
     let key = "MIIEvQIBADANBgkqhkiG9w0BAQEFAASC";
     let body = format!(

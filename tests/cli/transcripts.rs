@@ -86,7 +86,7 @@ fn a_failure_counts_until_its_command_passes() {
 }
 
 #[test]
-fn b7_tokens_without_a_window_give_no_percentage_and_compaction_resets_them() {
+fn tokens_without_a_window_give_no_percentage_and_compaction_resets_them() {
     let s = Sandbox::new();
     let long = usage("a", 190_000);
     let said = s.write("t", &long).out("due --transcript t");

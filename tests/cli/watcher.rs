@@ -116,7 +116,7 @@ fn it_reports_broken_files_and_commits() {
 }
 
 #[test]
-fn w1_one_save_is_one_evaluation() {
+fn one_save_is_one_evaluation() {
     let s = Sandbox::new();
     drop_in(&s, 1..=1);
     let mut watcher = Watcher::start(&s, "");
@@ -128,7 +128,7 @@ fn w1_one_save_is_one_evaluation() {
 }
 
 #[test]
-fn w2_a_file_that_is_being_written_is_not_moved() {
+fn a_file_that_is_being_written_is_not_moved() {
     let s = Sandbox::new();
     drop_in(&s, 1..=4);
     let mut watcher = Watcher::start(&s, "--settle 3");
@@ -144,7 +144,7 @@ fn w2_a_file_that_is_being_written_is_not_moved() {
 }
 
 #[test]
-fn w2_a_second_watcher_exits_and_a_new_folder_is_watched() {
+fn a_second_watcher_exits_and_a_new_folder_is_watched() {
     let s = Sandbox::new();
     drop_in(&s, 1..=1);
     let mut watcher = Watcher::start(&s, "");
@@ -160,7 +160,7 @@ fn w2_a_second_watcher_exits_and_a_new_folder_is_watched() {
 }
 
 #[test]
-fn w2_a_failure_is_logged_and_watching_goes_on() {
+fn a_failure_is_logged_and_watching_goes_on() {
     let s = Sandbox::new();
     drop_in(&s, 1..=5);
     s.write("handoffs/2-h.md", "<<<<<<< a\nx\n=======\ny\n>>>>>>> b\n");

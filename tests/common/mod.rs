@@ -180,14 +180,13 @@ impl Sandbox {
 
     /// Lets `here` and `there` work apart in two clones, then merges, keeping both sides of a clash.
     pub fn diverge(&self, here: impl FnOnce(&Self), there: impl FnOnce(&Self)) {
+        // Handoffs are stamped in whole seconds, and a tie between clones falls to their random ids.
+        assert!(self.clock.is_some(), "use Sandbox::pinned(), so that `there` comes later");
         self.commit();
         self.git("clone -q . ../clone");
         let clone = self.at("../clone");
         here(self);
         self.commit();
-        // Handoffs are stamped in whole seconds, and a tie between clones falls to their random ids.
-        let into_second = std::time::UNIX_EPOCH.elapsed().unwrap().subsec_nanos();
-        std::thread::sleep(std::time::Duration::from_nanos(1_000_000_000 - u64::from(into_second)));
         there(&clone);
         clone.commit();
         if self.try_git("pull -q --no-rebase --no-edit ../clone").code != Some(0) {

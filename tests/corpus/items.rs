@@ -1,7 +1,7 @@
 //! Whether the bullets of real stores get the kinds that their headings give them.
 
 use crate::{copy_of, projects};
-use regex::Regex;
+use regex_lite::Regex;
 use serde_json::Value;
 
 /// A handoff, and the items that the program finds in it.
