@@ -1,6 +1,6 @@
 //! Hooks, called as agents call them.
 
-use crate::common::{Sandbox, has, lacks};
+use crate::common::{Sandbox, has, lacks, tree};
 use crate::transcripts::{bash, prompt, usage};
 use serde_json::{Value, json};
 
@@ -161,10 +161,13 @@ fn whatever_goes_wrong_exits_0_and_is_logged() {
 fn a_dry_run_of_session_start_deletes_no_old_session() {
     let s = Sandbox::repo();
     s.hand_off_each("a");
+    call(&s, "claude session-start", &json!({ "session_id": "first" }));
+    let state = s.root.join(".git/handoff");
+    let folder = tree(&state).into_keys().find(|path| path.ends_with("sessions/")).unwrap();
     for n in 0..60 {
-        s.write(&format!(".git/handoff/sessions/{n:016x}.json"), "{}");
+        s.write(&format!(".git/handoff/{folder}{n:016x}.json"), "{}");
     }
-    let sessions = || crate::common::tree(&s.root.join(".git/handoff/sessions"));
+    let sessions = || tree(&state.join(&folder));
     let (before, payload) = (sessions(), json!({ "session_id": "new" }));
     let dry = s.feed("--dry-run hook claude session-start", payload.to_string()).ok();
     has(&context(&dry.out), &["Follow up on a"]);
