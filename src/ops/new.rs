@@ -7,7 +7,7 @@ use crate::model::{Catalog, ChangeSet, HandoffView, ItemKind, Kind, Result, Stor
 pub use crate::workspace::compose::Request;
 use crate::workspace::compose::{Prepared, prepare};
 use crate::workspace::repo_facts::RepoFacts;
-use crate::workspace::{Scope, Workspace, applied::Applied, history, measure::Measured, plans};
+use crate::workspace::{Scope, Workspace, applied::Applied, measure::Measured, plans};
 use serde::Serialize;
 
 const MOST_LISTED: usize = 10;

@@ -47,7 +47,7 @@ pub fn judge(ws: &Workspace, catalog: &Catalog, mut facts: Facts) -> Due {
     let latest = catalog.last_report(side_branch.as_deref());
     facts.commits = match latest {
         Some(latest) => history::since(ws, latest).map(|since| since.commits),
-        None => ws.project.repo.as_ref()?.count("HEAD"),
+        None => ws.project.repo.as_ref().and_then(|repo| repo.count("HEAD")),
     };
     // Two branches that archive the same handoffs conflict, so only the default one is reminded.
     let backlog = if side_branch.is_none() { backlog(ws, catalog) } else { Backlog::default() };

@@ -5,7 +5,7 @@ use super::scan::{self, Listed, Scope, Stamp};
 use super::{cache::Cache, files, in_place, project::Project};
 use crate::document::{self, Roles};
 use crate::model::{
-    Catalog, Document, FileKind, Flaw, FlawKind, OnProgress, Place, Shape, StoreFile, name,
+    Catalog, Document, FileKind, FlawKind, OnProgress, Place, Shape, StoreFile, name,
 };
 use crate::text::{dates, dates::When, paths};
 use jiff::{SignedDuration, Timestamp};

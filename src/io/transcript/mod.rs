@@ -9,8 +9,8 @@ pub mod json_stream;
 mod lines;
 pub mod message;
 
-use crate::model::{Code, Doing, Event, Result, Sink, item::named_enum};
-use lines::{MOST_LINE_BYTES, read_line};
+use crate::model::{Code, Doing, Result, Sink, item::named_enum};
+use lines::read_line;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::fs::File;

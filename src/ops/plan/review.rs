@@ -14,7 +14,7 @@ use crate::model::{
 use crate::ops::{generate, generate::View, report::Report};
 use crate::text::{clean, encoding, hash, secrets, slug::slug};
 use crate::workspace::repo_facts::RepoFacts;
-use crate::workspace::{Scope, Workspace, Writer, applied::Applied, compose, history, plans};
+use crate::workspace::{Scope, Workspace, Writer, applied::Applied, compose, plans};
 use serde::Serialize;
 use std::path::Path;
 
