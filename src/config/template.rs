@@ -40,8 +40,19 @@ impl Template {
 pub struct Templates(pub std::collections::BTreeMap<String, String>);
 
 impl Templates {
+    fn source(&self, template: Template) -> &str {
+        self.0.get(template.file).map_or(template.built_in, String::as_str)
+    }
+
+    /// Whether the template reads the variable `name`.
+    pub fn uses(&self, template: Template, name: &str) -> bool {
+        let environment = Environment::new();
+        let parsed = environment.template_from_str(self.source(template));
+        parsed.is_ok_and(|parsed| parsed.undeclared_variables(false).contains(name))
+    }
+
     pub fn render(&self, template: Template, values: &[(&str, String)]) -> Result<String> {
-        let source = self.0.get(template.file).map_or(template.built_in, String::as_str);
+        let source = self.source(template);
         let mut environment = Environment::new();
         // A project's template must not be able to loop for ever.
         environment.set_fuel(Some(1_000_000));

@@ -11,16 +11,19 @@ pub mod prose;
 pub mod rolling;
 pub mod sections;
 
-use crate::document::items::{extract, finish, marks};
+use crate::document::items::{extract, finish, marks, replacing};
 use crate::document::{markdown::blocks, markdown::prescan::Prescan};
 use crate::model::{
-    BankFile, Document, Extent, FileKind, Flaw, FlawKind, Item, ItemKind, Kind, Meta, Role, name,
+    Action, BankFile, Document, Extent, FileKind, Flaw, FlawKind, Item, ItemKind, Kind, Meta, Role,
+    name,
 };
 use crate::text::{self, answers, encoding, hash, mentions, paths};
 use front_matter::{Fields, meta};
 use std::borrow::Cow;
 
 const MOST_FRONT_MATTER_BYTES: usize = 256 << 10;
+/// Opens the line of a milestone's page that counts what did not fit.
+pub const LEFT_OUT: &str = "Left out: ";
 const TOO_DEEP: &str = "its lists or brackets nest too deeply; flatten them";
 
 /// The id of a file that states none. All milestones' files share two names, so there the folder
@@ -254,6 +257,9 @@ fn read_body(
         extractor.entries(&fields.list(key), role);
     }
     doc.marks.append(&mut extractor.marks);
+    if file_kind == Some(FileKind::Record) && doc.meta.action == Some(Action::Note) {
+        replacing::read_note(doc, fields);
+    }
     if matches!(file_kind, Some(FileKind::Record | FileKind::Other)) {
         return;
     }
@@ -266,6 +272,10 @@ fn read_body(
     };
     (doc.items, doc.former_items) =
         finish::finish(&doc.id, &extractor, |line| session_of(line).unwrap_or(0));
+    replacing::read(doc);
+    if file_kind != Some(FileKind::Handoff) {
+        doc.items.retain(|item| !item.text.starts_with(LEFT_OUT));
+    }
     prose::read(doc, &extractor.sections, bank_file == Some(BankFile::Knowledge));
     (doc.commands, doc.named_files) = (mentions::commands(text), mentions::files(text));
     let session = |(n, session): (usize, &rolling::Session)| {

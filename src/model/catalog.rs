@@ -169,6 +169,11 @@ impl Catalog {
         self.handoffs.iter().find(|handoff| handoff.doc.id == id && !handoff.is_copy)
     }
 
+    /// The records that hold an item of their own.
+    pub fn notes(&self) -> impl Iterator<Item = &StoreFile> + Clone {
+        self.records.iter().filter(|record| !record.doc.items.is_empty())
+    }
+
     /// Each closure that was taken back: the id of what it closed, and of the file that did it.
     pub fn cancelled(&self) -> impl Iterator<Item = (&str, &str)> {
         self.records

@@ -1,6 +1,6 @@
 //! What is known about one file once it is parsed.
 
-use super::item::{Item, Signs, Tick, named_enum};
+use super::item::{Item, ItemId, Signs, Tick, named_enum};
 use crate::text::dates::When;
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
@@ -24,7 +24,10 @@ named_enum! {
 
 named_enum! {
     /// What a ledger record does to its items.
-    Action { Done = "done", Drop = "drop", Reopen = "reopen", Pin = "pin" }
+    Action {
+        Done = "done", Drop = "drop", Reopen = "reopen", Pin = "pin", Keep = "keep", Unpin = "unpin",
+        Note = "note",
+    }
 }
 
 /// The front-matter keys that the tool acts on.
@@ -50,6 +53,8 @@ pub struct Meta {
     pub why: Option<String>,
     /// In a `reopen` record: each cancelled closure, as `item@source`.
     pub cancels: Vec<String>,
+    /// In an `unpin` record: each cancelled pin, as `item@source`.
+    pub unpins: Vec<String>,
     /// In a record: the id of the newest handoff when it was made, which orders it where clocks cannot.
     pub after: Option<String>,
     /// Files outside the store that were its memory until this handoff, from the project's root.
@@ -64,6 +69,8 @@ pub struct Mark {
     pub tick: Option<Tick>,
     /// What the line says of the item; empty in `closes`.
     pub text: String,
+    /// The item of this file that takes its place.
+    pub replacement: Option<ItemId>,
 }
 
 /// A passage that is no item, but may be worth telling a later session.

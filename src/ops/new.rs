@@ -95,6 +95,24 @@ fn review(
 ) -> String {
     let doc = &handoff.doc;
     doc.flaws.iter().for_each(|flaw| ws.warn(format!("{file}:{}: {}", flaw.line, flaw.message)));
+    for mark in doc.marks.iter().filter(|mark| mark.replacement.is_some()) {
+        match ledger.find(&mark.id) {
+            Err(error) => ws.warn(format!("{file}:{}: it replaces nothing: {error}", mark.line)),
+            Ok(old)
+                if old.pinned
+                    && !doc
+                        .items
+                        .iter()
+                        .any(|new| Some(new.id) == mark.replacement && new.pinned) =>
+            {
+                ws.warn(format!(
+                    "{file}:{}: {} was pinned, and what replaces it is not; start it with **PIN**:",
+                    mark.line, old.item.id
+                ))
+            }
+            Ok(_) => {}
+        }
+    }
     if doc.kind().is_delegated() {
         return String::new();
     }
@@ -116,10 +134,10 @@ fn review(
         ));
     }
     let settled = |entry: &Entry| {
-        doc.marks
-            .iter()
-            .any(|mark| mark.tick.is_some() && entry.item.id.as_str().starts_with(&mark.id))
-            || doc.items.iter().any(|item| item.twin_key() == entry.item.twin_key())
+        doc.marks.iter().any(|mark| {
+            (mark.tick.is_some() || mark.replacement.is_some())
+                && entry.item.id.as_str().starts_with(&mark.id)
+        }) || doc.items.iter().any(|item| item.twin_key() == entry.item.twin_key())
     };
     let open: Vec<&Entry> = ledger
         .open(catalog.latest())

@@ -1,10 +1,10 @@
-//! `done`, `drop`, `reopen` and `pin`: each call writes one record.
+//! `done`, `drop`, `reopen`, `keep`, `pin` and `unpin`: each call writes one record.
 
 use super::report::Report;
 use crate::domain::chain::{TaskState, Tasks};
-use crate::domain::ledger::record::Record;
+use crate::domain::ledger::record::{Record, Target};
 use crate::domain::ledger::{Entry, ItemView, Ledger, refs};
-use crate::model::{Action, Change, ChangeSet, Code, HandoffView, Result, State, StoreFile};
+use crate::model::{Action, Catalog, ChangeSet, Code, HandoffView, Result, State, StoreFile};
 use crate::text::{self, clip};
 use crate::workspace::{Scope, Workspace, applied::Applied, plans};
 use serde::Serialize;
@@ -17,7 +17,15 @@ pub struct Request {
     pub ids: Vec<String>,
     /// Every stale step as well.
     pub stale: bool,
+    /// A REF: all open work that is older than that handoff as well.
+    pub before: Option<String>,
     pub why: Option<String>,
+}
+
+impl Request {
+    pub fn new(action: Action, ids: Vec<String>) -> Self {
+        Self { action, ids, stale: false, before: None, why: None }
+    }
 }
 
 #[derive(Serialize)]
@@ -41,7 +49,7 @@ fn after(action: Action, entry: &Entry) -> Result<Option<ItemView>> {
                 format!("if it no longer holds, use `handoff drop {0} --why TEXT`", item.id),
             );
         }
-        (Action::Pin, State::Done | State::Dropped) => {
+        (Action::Pin | Action::Keep, State::Done | State::Dropped) => {
             let cause = format!("{} is {}", item.id, entry.state);
             return Code::Invalid.hinted(cause, format!("`handoff reopen {0}` first", item.id));
         }
@@ -53,6 +61,10 @@ fn after(action: Action, entry: &Entry) -> Result<Option<ItemView>> {
                 ..view
             }));
         }
+        (Action::Unpin, _) => {
+            return Ok(entry.pinned.then_some(ItemView { pinned: false, ..view }));
+        }
+        (Action::Keep, state) => state,
         (Action::Done | Action::Reopen, State::Noted) => {
             let state = if action == Action::Done { State::Done } else { State::Open };
             return Ok(item.listed_as.map(|kind| ItemView {
@@ -102,6 +114,24 @@ fn warn_of_later_twin(ws: &Workspace, ledger: &Ledger, entry: &Entry, chosen: &[
     }
 }
 
+/// The open work that is older than the handoff `reference`, and was not affirmed since.
+fn older_than<'a, 'b>(
+    ws: &Workspace,
+    catalog: &Catalog,
+    ledger: &'b Ledger<'a>,
+    reference: &str,
+) -> Result<Vec<&'b Entry<'a>>> {
+    let age = refs::handoff(catalog, reference)?.age;
+    let older = ledger.entries.iter().filter(|entry| entry.is_open() && entry.source.age > age);
+    let (spared, older): (Vec<&Entry>, _) =
+        older.partition(|entry| entry.pinned || entry.affirmed <= age);
+    if !spared.is_empty() {
+        let ids: Vec<&str> = spared.iter().map(|entry| entry.item.id.as_str()).collect();
+        ws.warn(format!("still open, as pinned or confirmed since: {}", text::some_of(&ids, 10)));
+    }
+    Ok(older)
+}
+
 pub fn run(ws: &Workspace, request: &Request) -> Result<Recorded> {
     let writer = ws.writer()?;
     let catalog = ws.load(Scope::All)?;
@@ -124,31 +154,36 @@ pub fn run(ws: &Workspace, request: &Request) -> Result<Recorded> {
     chosen.extend(
         ledger.entries.iter().filter(|entry| request.stale && entry.stale && entry.is_open()),
     );
+    if let Some(reference) = &request.before {
+        chosen.extend(older_than(ws, &catalog, &ledger, reference)?);
+    }
     let mut seen = std::collections::HashSet::new();
     chosen.retain(|entry| seen.insert(entry.item.id));
-    let (mut items, mut cancels) = (Vec::new(), Vec::new());
+    let (mut items, mut targets) = (Vec::new(), Vec::new());
     for entry in &chosen {
-        match after(action, entry)? {
-            Some(view) => items.push(view),
-            None => ws.warn(format!(
-                "{} is already {}",
-                entry.item.id,
-                if action == Action::Pin { "pinned" } else { entry.state.name() }
-            )),
+        let Some(view) = after(action, entry)? else {
+            let state = match action {
+                Action::Pin => "pinned",
+                Action::Unpin => "without a pin",
+                _ => entry.state.name(),
+            };
+            ws.warn(format!("{} is already {state}", entry.item.id));
+            continue;
+        };
+        let cancels = match action {
+            Action::Reopen => ledger.closures_of(entry),
+            Action::Unpin => ledger.pins_of(entry),
+            _ => Vec::new(),
+        };
+        if entry.repeated && matches!(action, Action::Done | Action::Drop) {
+            warn_of_later_twin(ws, &ledger, entry, &chosen);
         }
-        match action {
-            Action::Reopen => cancels.extend(ledger.closures_of(entry)),
-            Action::Done | Action::Drop if entry.repeated => {
-                warn_of_later_twin(ws, &ledger, entry, &chosen)
-            }
-            _ => {}
-        }
+        targets.push(Target { cancels, ..Target::new(&view.id, &view.text) });
+        items.push(view);
     }
-    let mut targets: Vec<_> =
-        items.iter().map(|item| (item.id.clone(), clip::at_sentence(&item.text, 400))).collect();
     for task in &delegated {
-        targets.push((task.doc.id.clone(), format!("The task {}", task.doc.title)));
-        cancels.extend(tasks.withdrawals_of(task));
+        let target = Target::new(&task.doc.id, &format!("The task {}", task.doc.title));
+        targets.push(Target { cancels: tasks.withdrawals_of(task), ..target });
         tasks = tasks.with(
             &task.doc.id,
             if action == Action::Drop { TaskState::Withdrawn } else { TaskState::Pending },
@@ -159,17 +194,14 @@ pub fn run(ws: &Workspace, request: &Request) -> Result<Recorded> {
         .latest()
         .filter(|_| !matches!(action, Action::Done | Action::Drop))
         .map(|latest| latest.doc.id.as_str());
-    let record = Record { id: ws.new_id(), time: ws.now(), action, why, targets, cancels, after };
+    let record = Record { why, after, ..Record::new(action, ws.now()) };
     let mut changes = plans::refresh_for(
         ws,
         &catalog,
         &delegated.iter().map(|task| task.doc.id.as_str()).collect::<Vec<_>>(),
         &tasks,
     )?;
-    changes.extend(
-        (!record.targets.is_empty())
-            .then(|| Change::create(ws.project.path(&record.path()), record.text())),
-    );
+    changes.extend(ws.record(&record, &targets));
     let applied = writer.apply(ChangeSet::new(format!("handoff {action}"), changes))?;
     Ok(Recorded {
         action,
@@ -186,6 +218,8 @@ impl Report for Recorded {
             Action::Drop => self.applied.tense("Dropped", "Would drop"),
             Action::Reopen => self.applied.tense("Reopened", "Would reopen"),
             Action::Pin => self.applied.tense("Pinned", "Would pin"),
+            Action::Unpin => self.applied.tense("Unpinned", "Would unpin"),
+            Action::Keep | Action::Note => self.applied.tense("Kept", "Would keep"),
         };
         let most = if self.applied.dry_run { usize::MAX } else { MOST_LISTED };
         let lines: String = self

@@ -1,12 +1,13 @@
 //! `resume`: the brief.
 
 use super::report::Report;
-use crate::document::Roles;
+use crate::document::{Roles, front_matter};
 use crate::domain::brief::layout::{Fitted, Part};
 use crate::domain::brief::since::Drift;
 use crate::domain::brief::{self, Brief};
+use crate::domain::ledger::story;
 use crate::model::{Catalog, Code, FlawKind, HandoffView, Result, StoreFile};
-use crate::text::{rank::Query, tokens};
+use crate::text::{clean, rank::Query, tokens};
 use crate::workspace::briefing::{budget, current};
 use crate::workspace::history::{drift, uncommitted};
 use crate::workspace::{Scope, Workspace, verdicts};
@@ -125,7 +126,9 @@ fn full(
         .chain(catalog.active().filter(|handoff| !handoff.doc.draft && !handoff.is_copy))
     {
         // The load has warned of a file that cannot be read.
-        if let Ok(body) = ws.body(file) {
+        if let Ok(own) = ws.quotable(file) {
+            let marked = story::marked(ledger, file, &own);
+            let body = clean::single_blank_lines(front_matter::body(&marked).trim());
             text.push_str(&format!("\n---\nFile: {}\n\n{}\n", file.path, body));
         }
     }
@@ -135,6 +138,14 @@ fn full(
     let lines = |entries: &[&crate::domain::ledger::Entry]| {
         entries.iter().map(|entry| style.line(entry).short + "\n").collect::<String>()
     };
+    let notes: Vec<_> = catalog
+        .notes()
+        .flat_map(|note| ledger.of(note))
+        .filter(|entry| entry.is_live() && !entry.is_open())
+        .collect();
+    if !notes.is_empty() {
+        text.push_str(&format!("\n---\n# Notes\n\n{}", lines(&notes)));
+    }
     text.push_str(&format!(
         "\n---\n# Open today\n\n{}",
         if open.is_empty() { "Nothing.\n".to_owned() } else { lines(&open) }

@@ -1,13 +1,14 @@
-//! `search`: ranked, over handoffs, milestones and plans.
+//! `search`: ranked, over handoffs, milestones, plans, notes and the reasons in records.
 
 use super::report::Report;
-use crate::document::front_matter;
-use crate::domain::ledger::Entry;
-use crate::model::{Catalog, Code, FileKind, ItemKind, Kind, Result, StoreFile};
-use crate::text::{clip, dates, rank::Counts, rank::Query, secrets, tokens};
-use crate::workspace::{Scope, Workspace, plans};
+use crate::domain::index::table::{Origin, Source, Standing};
+use crate::domain::index::{Holders, Index};
+use crate::domain::ledger::{Entry, Ledger, story};
+use crate::model::{Code, ItemId, ItemKind, Kind, Result, State};
+use crate::text::dates::{self, When};
+use crate::text::{clip, encoding, rank, rank::Query, tokens};
+use crate::workspace::{Scope, Workspace, index, index::Check};
 use jiff::Timestamp;
-use rayon::prelude::*;
 use serde::Serialize;
 
 const SNIPPET_BYTES: usize = 200;
@@ -46,7 +47,7 @@ impl std::str::FromStr for Sought {
 #[derive(Clone, Debug)]
 pub struct Request {
     pub text: String,
-    pub kind: Option<Sought>,
+    pub kinds: Vec<Sought>,
     /// A date, or a span such as `7d`.
     pub since: Option<String>,
     pub limit: usize,
@@ -64,6 +65,10 @@ pub struct Hit {
     /// What showing it would cost.
     tokens: usize,
     score: f64,
+    /// Set where the text is of an item that no longer holds: its replacement, or the reason.
+    dropped: Option<String>,
+    #[serde(skip)]
+    dropped_item: Option<ItemId>,
 }
 
 #[derive(Serialize)]
@@ -73,103 +78,118 @@ pub struct Found {
     total: usize,
 }
 
-/// A file's own words, each on its line: no expected answers, hints or carried-over items.
-fn searchable(ws: &Workspace, file: &StoreFile) -> String {
-    let text = ws.text(file).unwrap_or_default();
-    let text = if let std::borrow::Cow::Owned(hidden) = crate::document::without_answers(&text) {
-        hidden
-    } else {
-        text
-    };
-    if file.doc.meta.format.is_none() {
-        return text;
-    }
-    let (head, body) = text.split_at(text.len() - front_matter::body(&text).len());
-    let telling = |line: &str| {
-        ["title:", "summary:", "tags:", "task:", "files:"].iter().any(|key| line.starts_with(key))
-    };
-    let borrowed = |line: &str| {
-        line.starts_with("<!--")
-            || (file.file_kind == FileKind::Handoff
-                && line.starts_with("- [")
-                && line.contains("(^"))
-    };
-    let head = head.split_inclusive('\n').map(|line| if telling(line) { line } else { "\n" });
-    let mut own = String::with_capacity(text.len());
-    own.extend(head);
-    if body.contains("<!--") || body.contains("(^") {
-        own.extend(body.split_inclusive('\n').map(|line| if borrowed(line) { "\n" } else { line }));
-    } else {
-        own.push_str(body);
-    }
-    own
-}
-
-/// The files that can be hits, newest first, each with what it is.
-fn candidates<'a>(ws: &Workspace, catalog: &'a Catalog) -> Vec<(&'a StoreFile, Sought)> {
-    let handoffs = catalog
-        .handoffs
-        .iter()
-        .rev()
-        .filter(|handoff| !handoff.doc.draft && !handoff.is_copy)
-        .map(|handoff| (handoff, Sought::Handoff(Some(handoff.doc.kind()))));
-    let versions: Vec<String> = plans::all(ws, catalog)
-        .iter()
-        .filter_map(|plan| Some(plan.version_path(plan.version()?)))
-        .collect();
-    let plans = catalog
-        .others
-        .iter()
-        .filter(|file| versions.contains(&file.path))
-        .map(|file| (file, Sought::Plan));
-    handoffs
-        .chain(plans)
-        .chain(catalog.milestone_files.iter().map(|file| (file, Sought::Milestone)))
-        .collect()
-}
-
-fn in_files(ws: &Workspace, query: &Query, files: &[(&StoreFile, Sought)], limit: usize) -> Found {
-    let count = |(file, _): &(&StoreFile, Sought)| {
-        let heading = query.count(&format!("{} {}", file.doc.title, file.stem()));
-        query
-            .count(&searchable(ws, file))
-            .boosted(&heading, 2.0)
-            .boosted(&query.count(file.doc.gist()), 1.0)
-    };
-    let counts: Vec<Counts> = files.par_iter().map(count).collect();
-    let (mut ranked, rarity) = (query.rank(&counts), query.rarity(&counts));
-    // A milestone repeats its handoffs, so the originals rank higher.
-    ranked
-        .iter_mut()
-        .filter(|(at, _)| files[*at].1 == Sought::Milestone)
-        .for_each(|(_, score)| *score *= 0.7);
-    ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
-    let hit = |&(at, score): &(usize, f64)| {
-        let (file, kind) = files[at];
-        let (line, text) = query
-            .snippet(&secrets::mask_in_place(&searchable(ws, file)), &rarity, SNIPPET_BYTES)
-            .unwrap_or_else(|| (1, clip::at_most(file.doc.gist(), SNIPPET_BYTES)));
-        let (reference, kind) = match kind {
-            Sought::Plan => (&file.path, "plan"),
-            Sought::Milestone => (&file.label, "milestone"),
-            _ => (&file.label, file.doc.kind().name()),
-        };
-        Hit {
-            path: file.path.clone(),
-            line,
-            text,
-            reference: reference.clone(),
-            title: file.doc.title.clone(),
-            kind,
-            tokens: tokens::estimate(&ws.text(file).unwrap_or_default()),
-            score,
+impl Sought {
+    fn takes(self, origin: Origin) -> bool {
+        match (self, origin) {
+            (Self::Handoff(kind), Origin::Handoff(own)) => kind.is_none_or(|kind| kind == own),
+            (Self::Milestone, Origin::Milestone) | (Self::Plan, Origin::Plan) => true,
+            _ => false,
         }
-    };
-    Found { hits: ranked.iter().take(limit).map(hit).collect(), total: ranked.len() }
+    }
 }
 
-fn in_items(query: &Query, entries: &[&Entry], limit: usize) -> Found {
-    let ranked = crate::domain::brief::items::ranked(query, entries);
+/// The position in the table and the score of each source that matches, best first.
+fn ranked(
+    index: &Index,
+    terms: &[Holders],
+    is_wanted: &dyn Fn(&Source) -> bool,
+) -> Vec<(usize, f64)> {
+    let sources = &index.table.sources;
+    let all: f64 = sources.iter().map(|source| f64::from(source.length)).sum();
+    let average = (all / sources.len().max(1) as f64).max(1.0);
+    let mut scores = vec![0.0; sources.len()];
+    for term in terms {
+        let (mut counts, mut run) = (Vec::<(usize, f64)>::new(), 0);
+        for &(passage, count) in &term.passages {
+            while sources.get(run + 1).is_some_and(|next| next.first <= passage) {
+                run += 1;
+            }
+            // A title says more than the body.
+            let count =
+                f64::from(count) * if passage == sources[run].file_first { 2.0 } else { 1.0 };
+            match counts.last_mut().filter(|(last, _)| *last == run) {
+                Some((_, sum)) => *sum += count,
+                None => counts.push((run, count)),
+            }
+        }
+        let rarity = rank::rarity(counts.len(), sources.len());
+        for (run, count) in counts {
+            scores[run] += rarity * rank::strength(count, f64::from(sources[run].length) / average);
+        }
+    }
+    // A milestone repeats its handoffs, so the originals rank higher.
+    let weight = |run: usize| if sources[run].origin == Origin::Milestone { 0.7 } else { 1.0 };
+    let mut ranked: Vec<(usize, f64)> = (scores.into_iter().enumerate())
+        .filter(|(run, score)| *score > 0.0 && is_wanted(&sources[*run]))
+        .map(|(run, score)| (run, score * weight(run)))
+        .collect();
+    let place = |run: usize| (sources[run].age, &sources[run].path, run);
+    ranked.sort_by(|a, b| b.1.total_cmp(&a.1).then_with(|| place(a.0).cmp(&place(b.0))));
+    let mut seen = rustc_hash::FxHashSet::default();
+    ranked.retain(|(run, _)| seen.insert((sources[*run].file_first, sources[*run].age)));
+    ranked
+}
+
+fn in_files(
+    ws: &Workspace,
+    index: &Index,
+    query: &Query,
+    is_wanted: &dyn Fn(&Source) -> bool,
+    limit: usize,
+) -> Found {
+    let terms = index.terms(query);
+    let (ranked, rarity) =
+        (ranked(index, &terms, is_wanted), Vec::from_iter(terms.iter().map(|term| term.rarity)));
+    let hit = |&(run, score): &(usize, f64)| {
+        let source = &index.table.sources[run];
+        let file = index.file(source)?;
+        let end = source.file_first + file.all.len() as u32;
+        // The title is shown anyway.
+        let weigh = |at: &u32| {
+            let holds =
+                |term: &&Holders| term.passages.binary_search_by_key(at, |(at, _)| *at).is_ok();
+            let is_title = *at == source.file_first
+                || file.all[(at - source.file_first) as usize].text == source.title;
+            let sum: f64 = terms.iter().filter(holds).map(|term| term.rarity).sum();
+            sum * if *at == source.file_first {
+                0.5
+            } else if is_title {
+                0.6
+            } else {
+                1.0
+            }
+        };
+        let own = (source.first..end).take_while(|at| index.table.run_of(*at) == run);
+        let best = own.min_by(|a, b| weigh(b).total_cmp(&weigh(a)))?;
+        let passage = &file.all[(best - source.file_first) as usize];
+        let text = query.snippet(&passage.text, &rarity, SNIPPET_BYTES).map(|(_, text)| text);
+        let id = passage.item.map(|(id, _)| id);
+        let (reference, kind) = match (source.origin, id) {
+            (Origin::Plan, _) => (source.path.clone(), "plan"),
+            (Origin::Record, Some(id)) => (id.to_string(), "note"),
+            (Origin::Record, None) => (source.path.clone(), "record"),
+            (Origin::Milestone, _) => (source.label.clone(), "milestone"),
+            (Origin::Handoff(kind), _) => (source.label.clone(), kind.name()),
+        };
+        Some(Hit {
+            path: source.path.clone(),
+            line: passage.lines.start,
+            text: text.unwrap_or_else(|| clip::at_most(&passage.text, SNIPPET_BYTES)),
+            reference,
+            title: if kind == "record" { "A reason".to_owned() } else { source.title.clone() },
+            kind,
+            tokens: tokens::estimate(&encoding::text_of(&ws.bytes_at(&source.path).ok()?)),
+            score,
+            dropped: None,
+            dropped_item: id.filter(|_| index.table.standing(best) == Standing::Dropped),
+        })
+    };
+    Found { hits: ranked.iter().take(limit).filter_map(hit).collect(), total: ranked.len() }
+}
+
+fn in_items(query: &Query, ledger: &Ledger, entries: &[&Entry], limit: usize) -> Found {
+    let mut ranked = crate::domain::brief::items::ranked(query, entries);
+    ranked.sort_by_key(|(at, _)| entries[*at].state == State::Dropped);
     let hit = |&(at, score): &(usize, f64)| {
         let Entry { item, source, .. } = *entries[at];
         Hit {
@@ -181,6 +201,8 @@ fn in_items(query: &Query, entries: &[&Entry], limit: usize) -> Found {
             kind: item.kind.name(),
             tokens: tokens::estimate(&item.full()),
             score,
+            dropped: story::fate(ledger, entries[at]),
+            dropped_item: None,
         }
     };
     Found { hits: ranked.iter().take(limit).map(hit).collect(), total: ranked.len() }
@@ -204,42 +226,54 @@ pub fn run(ws: &Workspace, request: &Request) -> Result<Found> {
     let query = Query::new(&request.text)
         .ok_or_else(|| Code::Usage.error("there are no words to search for"))?;
     let since = request.since.as_ref().map(|text| moment(text, ws.now())).transpose()?;
-    let recent = |file: &StoreFile| {
-        since.is_none_or(|since| file.time.is_some_and(|time| time.timestamp() >= since))
+    let recent = |time: Option<When>| {
+        since.is_none_or(|since| time.is_some_and(|time| time.timestamp() >= since))
     };
-    let catalog = ws.load(Scope::All)?;
-    if let Some(Sought::Items(kind)) = request.kind {
-        let ledger = ws.ledger(&catalog);
-        let entries: Vec<&Entry> = ledger
-            .entries
-            .iter()
-            .filter(|entry| entry.item.kind == kind && entry.is_live() && recent(entry.source))
-            .collect();
-        return Ok(in_items(&query, &entries, request.limit));
+    let (kinds, limit) = (&request.kinds, request.limit);
+    let of_items = |kind: &Sought| matches!(kind, Sought::Items(_));
+    let is_wanted = |source: &Source| {
+        recent(source.time)
+            && (kinds.is_empty() || kinds.iter().any(|kind| kind.takes(source.origin)))
+    };
+    let mut found = match !kinds.is_empty() && kinds.iter().all(of_items) {
+        true => Found { hits: Vec::new(), total: 0 },
+        false => {
+            index::ask(ws, Check::Whole, |index| in_files(ws, index, &query, &is_wanted, limit))?
+        }
+    };
+    if !kinds.iter().any(of_items) && found.hits.iter().all(|hit| hit.dropped_item.is_none()) {
+        return Ok(found);
     }
-    let mut files = candidates(ws, &catalog);
-    files.retain(|(file, kind)| {
-        recent(file)
-            && request.kind.is_none_or(|sought| {
-                sought == *kind
-                    || (sought == Sought::Handoff(None) && matches!(kind, Sought::Handoff(_)))
-            })
-    });
-    Ok(in_files(ws, &query, &files, request.limit))
+    let catalog = ws.load(Scope::All)?;
+    let ledger = ws.ledger(&catalog);
+    for hit in &mut found.hits {
+        hit.dropped = hit.dropped_item.and_then(|id| story::fate(&ledger, ledger.get(id)?));
+    }
+    let entries: Vec<&Entry> = (ledger.entries.iter())
+        .filter(|entry| {
+            kinds.contains(&Sought::Items(entry.item.kind)) && recent(entry.source.time)
+        })
+        .filter(|entry| !entry.repeated && entry.state != State::Done)
+        .collect();
+    let mut items = in_items(&query, &ledger, &entries, limit);
+    items.hits.extend(found.hits);
+    items.hits.truncate(limit);
+    Ok(Found { total: items.total + found.total, ..items })
 }
 
 impl Report for Found {
     fn text(&self) -> String {
         let entry = |hit: &Hit| {
             format!(
-                "[{}] {} ({}, {} tokens)\n  {}:{}: {}\n",
+                "[{}] {} ({}, {} tokens)\n  {}:{}: {}{}\n",
                 hit.reference,
                 clip::at_most(&hit.title, 100),
                 hit.kind,
                 hit.tokens,
                 hit.path,
                 hit.line,
-                hit.text
+                hit.text,
+                hit.dropped.as_ref().map_or(String::new(), |fate| format!(" [{fate}]"))
             )
         };
         self.hits.iter().map(entry).collect()

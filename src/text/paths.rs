@@ -82,3 +82,12 @@ pub fn is_named(path: &str, text: &str) -> bool {
     };
     text.match_indices(path).any(stands_alone) || text.contains(&format!("`{}`", file_name(path)))
 }
+
+/// Whether `named`, as a text writes it, can be the file at `path`.
+pub fn can_be(named: &str, path: &str) -> bool {
+    let (named, path) = (named.trim_start_matches("./").to_lowercase(), path.to_lowercase());
+    let ends = |long: &str, short: &str| {
+        long.strip_suffix(short).is_some_and(|rest| rest.is_empty() || rest.ends_with('/'))
+    };
+    ends(&named, &path) || ends(&path, &named)
+}

@@ -1,5 +1,4 @@
-//! BM25 ranking. There is no index: looking for a query's few terms is faster than keeping one
-//! fresh, and can never be stale.
+//! BM25 ranking, of texts at hand or through an index.
 
 use super::{is_cjk, terms};
 use memchr::memmem::Finder;
@@ -13,9 +12,21 @@ struct Term {
     start: Finder<'static>,
     /// For a word, its stem. Anything else matches as it is.
     stem: Option<String>,
+    key: terms::Key,
 }
 
 pub struct Query(Vec<Term>);
+
+/// How telling a term is that `holding` of `all` texts hold.
+pub fn rarity(holding: usize, all: usize) -> f64 {
+    (1.0 + (all as f64 - holding as f64 + 0.5) / (holding as f64 + 0.5)).ln()
+}
+
+/// What `count` matches are worth in a text of `length` times the average.
+pub fn strength(count: f64, length: f64) -> f64 {
+    let damping = SATURATION * (1.0 - LENGTH_EFFECT + LENGTH_EFFECT * length);
+    count * (SATURATION + 1.0) / (count + damping)
+}
 
 /// How often a text holds each term of a query.
 #[derive(Clone, Debug, Default)]
@@ -25,6 +36,11 @@ pub struct Counts {
 }
 
 impl Counts {
+    /// How many of the terms it holds.
+    pub fn terms(&self) -> usize {
+        self.counts.iter().filter(|count| **count > 0.0).count()
+    }
+
     /// Adds the terms of a title or a summary, which say more than the body's.
     pub fn boosted(mut self, other: &Self, weight: f32) -> Self {
         self.counts
@@ -55,7 +71,11 @@ impl Term {
                 .count()
                 .max(1)
         });
-        Self { start: Finder::new(&text.as_bytes()[..shared]).into_owned(), stem }
+        Self {
+            start: Finder::new(&text.as_bytes()[..shared]).into_owned(),
+            stem,
+            key: terms::key(text),
+        }
     }
 
     /// The offsets of its matches in `text`.
@@ -117,6 +137,11 @@ impl Query {
         (!terms.is_empty()).then_some(Self(terms))
     }
 
+    /// Its terms, as an index knows them.
+    pub fn keys(&self) -> Vec<terms::Key> {
+        self.0.iter().map(|term| term.key).collect()
+    }
+
     pub fn count(&self, text: &str) -> Counts {
         let text = &*super::composed(text);
         let folded = folded(text);
@@ -130,12 +155,8 @@ impl Query {
     pub fn rarity(&self, texts: &[Counts]) -> Vec<f64> {
         let holding = |n: usize| {
             texts.iter().filter(|text| text.counts.get(n).is_some_and(|count| *count > 0.0)).count()
-                as f64
         };
-        (0..self.0.len())
-            .map(holding)
-            .map(|holding| (1.0 + (texts.len() as f64 - holding + 0.5) / (holding + 0.5)).ln())
-            .collect()
+        (0..self.0.len()).map(|n| rarity(holding(n), texts.len())).collect()
     }
 
     /// The position and score of each of `texts` that matches, best first. Ties keep their order.
@@ -145,15 +166,9 @@ impl Query {
             / texts.len().max(1) as f64)
             .max(1.0);
         let score = |text: &Counts| {
-            let damping =
-                SATURATION * (1.0 - LENGTH_EFFECT + LENGTH_EFFECT * text.length as f64 / average);
-            text.counts
-                .iter()
-                .zip(&rarity)
-                .map(|(count, rarity)| {
-                    rarity * f64::from(*count) * (SATURATION + 1.0) / (f64::from(*count) + damping)
-                })
-                .sum()
+            let length = text.length as f64 / average;
+            let terms = text.counts.iter().zip(&rarity);
+            terms.map(|(count, rarity)| rarity * strength(f64::from(*count), length)).sum()
         };
         let mut ranked: Vec<(usize, f64)> =
             texts.iter().map(score).enumerate().filter(|(_, score)| *score > 0.0).collect();

@@ -57,3 +57,29 @@ pub fn compounds(text: &str) -> impl Iterator<Item = String> {
         })
         .map(str::to_lowercase)
 }
+
+/// A term in an index, which so holds no text.
+pub type Key = u64;
+
+/// The key of a word or a compound in lower case.
+pub fn key(term: &str) -> Key {
+    std::hash::BuildHasher::hash_one(&rustc_hash::FxBuildHasher, stem(term))
+}
+
+/// Every term by which a query may find `text`, as often as it stands there. A path counts whole
+/// and by each of its tails, and a CJK character also alone.
+pub fn all(text: &str) -> Vec<String> {
+    let text = &*super::composed(text);
+    let mut found = split(text);
+    for whole in compounds(text) {
+        found.extend(
+            whole
+                .match_indices(['/', '.'])
+                .map(|(at, _)| whole[at + 1..].to_owned())
+                .filter(|tail| tail.contains(['/', '.', '_', '-'])),
+        );
+        found.push(whole);
+    }
+    found.extend(text.chars().filter(|c| is_cjk(*c)).map(String::from));
+    found
+}

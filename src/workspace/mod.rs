@@ -6,10 +6,12 @@ pub mod briefing;
 pub mod compose;
 pub mod failures;
 pub mod history;
+pub mod index;
 pub mod measure;
 pub mod numbers;
 pub mod plans;
 pub mod reading;
+pub mod recalling;
 pub mod relocate;
 pub mod repo_facts;
 pub mod snapshot;
@@ -17,9 +19,10 @@ pub mod verdicts;
 pub mod writer;
 
 use crate::config::settings::Settings;
+use crate::domain::ledger::record::{Record, Target};
 use crate::io::store::journal::{Before, Overlay};
 use crate::io::{store::files, store::project::Project};
-use crate::model::{Activity, Doing, Error, Result, id};
+use crate::model::{Activity, Change, Doing, Error, Result, id};
 use crate::text::{encoding, paths, paths::slashed};
 use jiff::Timestamp;
 use std::path::{Path, PathBuf};
@@ -123,6 +126,12 @@ impl Workspace {
         let mut noticed = self.noticed();
         noticed.ids_given += 1;
         id::for_file(&[&(self.context.seed)().to_string(), &noticed.ids_given.to_string()])
+    }
+
+    /// The changes that write `record`.
+    pub fn record(&self, record: &Record, targets: &[Target]) -> Vec<Change> {
+        let files = record.files(targets, || self.new_id()).into_iter();
+        files.map(|(path, text)| Change::create(self.project.path(&path), text)).collect()
     }
 
     pub fn warn(&self, warning: impl Into<String>) {

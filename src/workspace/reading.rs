@@ -5,7 +5,7 @@ use crate::document::{self, front_matter};
 use crate::domain::ledger::Ledger;
 use crate::io::store::journal::{Journal, Overlay, Phase};
 use crate::io::store::load::{self, Load};
-use crate::io::{store::files, store::lock::Lock};
+use crate::io::{store::files, store::lock::Lock, store::scan};
 use crate::model::{Catalog, Code, Doing, FlawKind, Result, StoreFile};
 use crate::text::{clean, encoding, secrets};
 use std::time::Duration;
@@ -13,6 +13,23 @@ use std::time::Duration;
 /// How long a reader waits for a writer before it reads through the journal instead.
 const READER_WAIT: Duration = Duration::from_secs(2);
 const MOST_FLAW_WARNINGS: usize = 20;
+
+/// The flaws of a store that get a warning, each with its path.
+#[derive(Default, serde::Serialize, serde::Deserialize)]
+pub struct Flaws {
+    first: Vec<(String, crate::model::Flaw)>,
+    more: usize,
+}
+
+impl Flaws {
+    pub fn of(catalog: &Catalog) -> Self {
+        let own = |file: &StoreFile| {
+            Vec::from_iter(file.doc.flaws.iter().map(|flaw| (file.path.clone(), flaw.clone())))
+        };
+        let mut all = catalog.files().flat_map(own);
+        Self { first: all.by_ref().take(MOST_FLAW_WARNINGS).collect(), more: all.count() }
+    }
+}
 
 impl Workspace {
     /// Reads the store, without warning of flaws in single files.
@@ -64,25 +81,17 @@ impl Workspace {
         if scope == Scope::Recent && catalog.latest().is_none() {
             catalog = self.load_quietly(Scope::All)?;
         }
-        let flaws: Vec<_> = catalog
-            .files()
-            .flat_map(|file| file.doc.flaws.iter().map(move |flaw| (file, flaw)))
-            .collect();
-        for (file, flaw) in flaws.iter().take(MOST_FLAW_WARNINGS) {
-            self.warn(format!(
-                "{}:{}: {}",
-                self.shown_in_store(&file.path),
-                flaw.line,
-                flaw.message
-            ));
-        }
-        if flaws.len() > MOST_FLAW_WARNINGS {
-            self.warn(format!(
-                "{} more files have flaws; `handoff check` lists them",
-                flaws.len() - MOST_FLAW_WARNINGS
-            ));
-        }
+        self.warn_of(&Flaws::of(&catalog));
         Ok(catalog)
+    }
+
+    pub fn warn_of(&self, flaws: &Flaws) {
+        for (path, flaw) in &flaws.first {
+            self.warn(format!("{}:{}: {}", self.shown_in_store(path), flaw.line, flaw.message));
+        }
+        if flaws.more > 0 {
+            self.warn(format!("{} more files have flaws; `handoff check` lists them", flaws.more));
+        }
     }
 
     pub fn ledger<'a>(&self, catalog: &'a Catalog) -> Ledger<'a> {
@@ -114,13 +123,36 @@ impl Workspace {
                 self.shown(&path)
             ));
         }
+        self.bytes_at(&file.path)
+    }
+
+    /// Whether the last load read through a change that is not finished.
+    pub fn sees_unfinished_change(&self) -> bool {
+        !self.noticed().overlay.is_empty()
+    }
+
+    /// The records alone, for a caller that must not read the archive.
+    pub fn records(&self) -> Vec<StoreFile> {
+        let roles = document::Roles::new(&self.settings().headings);
+        let record = |file: scan::Listed| {
+            let doc = document::parse(&file.path, &self.bytes_at(&file.path).ok()?, &roles);
+            let record = load::handoff(file.path, file.kind, doc, self.now());
+            Some(StoreFile { label: record.doc.meta.action?.to_string(), ..record })
+        };
+        let files = scan::under(&self.project, crate::model::name::LEDGER_FOLDER).into_iter();
+        files.filter(|file| file.stamp.is_ok()).filter_map(record).collect()
+    }
+
+    /// The bytes of a file that a load has accepted, by its path in the store.
+    pub fn bytes_at(&self, in_store: &str) -> Result<Vec<u8>> {
+        let path = self.project.path(in_store);
         let overlay = self
             .noticed()
             .overlay
             .get(&path)
             .cloned()
             .map(|before| Overlay::from([(path.clone(), before)]));
-        load::bytes(&self.project, &overlay.unwrap_or_default(), &file.path).doing("read", &path)
+        load::bytes(&self.project, &overlay.unwrap_or_default(), in_store).doing("read", &path)
     }
 
     /// Its text; for a session of a rolling file, with the other sessions' lines emptied.

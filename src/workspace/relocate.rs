@@ -3,7 +3,9 @@
 use super::Workspace;
 use crate::domain::milestone::relink::{LinkEdit, Moves};
 use crate::io::store::files;
-use crate::model::{Change, ChangeSet, Code, IndexEdit, Result, StoreFile, name::ASIDE_FOLDER};
+use crate::model::{
+    Catalog, Change, ChangeSet, Code, FileKind, IndexEdit, Result, StoreFile, name::ASIDE_FOLDER,
+};
 use crate::text::{self, paths};
 use std::{collections::BTreeSet, collections::HashSet, path::Path};
 
@@ -119,6 +121,26 @@ pub fn stage(ws: &Workspace, set: &mut ChangeSet) -> Result<()> {
         );
     }
     Ok(())
+}
+
+/// Adds the records that git does not have yet to what `set` stages, or in a clone the items that
+/// they closed would be open again.
+pub fn stage_records(ws: &Workspace, catalog: &Catalog, set: &mut ChangeSet) {
+    if !set.index.is_empty() {
+        let add = |path| IndexEdit::Add { path, mode: "100644".to_owned() };
+        set.index.extend(untracked_records(ws, catalog).into_iter().map(add));
+    }
+}
+
+/// The records that git neither tracks nor ignores, from the repository's root.
+pub fn untracked_records(ws: &Workspace, catalog: &Catalog) -> Vec<String> {
+    let in_git = ws.project.store_in_git().filter(|_| !catalog.records.is_empty());
+    let Some((repo, store)) = in_git else { return Vec::new() };
+    let mut found = repo.untracked(if store.is_empty() { "." } else { &store });
+    found.retain(|path| {
+        paths::inside(&store, path).and_then(FileKind::of) == Some(FileKind::Record)
+    });
+    found
 }
 
 fn warn_of_ignored(

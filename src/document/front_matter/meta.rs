@@ -74,6 +74,7 @@ pub fn read(doc: &mut Document, fields: &Fields) {
         // Plans' records have actions of their own.
         action: fields.text("action").and_then(|action| action.parse().ok()),
         cancels: fields.strings("cancels"),
+        unpins: fields.strings("unpins"),
         why: line(&["why"]),
         after: ours("after"),
         continues: if format.is_some() { fields.strings("continues") } else { Vec::new() },
@@ -102,6 +103,7 @@ pub fn read(doc: &mut Document, fields: &Fields) {
             line,
             tick: Some(Tick::Checked),
             text: String::new(),
+            replacement: None,
         }));
     }
 }

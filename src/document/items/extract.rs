@@ -332,7 +332,7 @@ impl<'a> Extractor<'a> {
         let Marked { line, tick, .. } = piece.head;
         if !piece.head.refs.is_empty() {
             let text = piece.head.text();
-            let mark = |id| Mark { id, line, tick, text: text.clone() };
+            let mark = |id| Mark { id, line, tick, text: text.clone(), replacement: None };
             self.marks.extend(piece.head.refs.into_iter().map(mark));
             return false;
         }

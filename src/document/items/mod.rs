@@ -6,5 +6,6 @@ pub mod inherited;
 pub mod marks;
 pub mod piece;
 pub mod repeats;
+pub mod replacing;
 pub mod units;
 pub mod wording;

@@ -28,10 +28,24 @@ fn write(text: Option<&str>, owners: BTreeSet<&str>, content: &str) -> Result<St
     )
 }
 
+/// The rules for agents whose hooks measure the session, and for those that must do it themselves.
+pub struct Texts {
+    pub measured: String,
+    pub plain: String,
+}
+
 /// `text` with the rules. With `import`, a new file imports the agent's `imports`.
-pub fn put(text: Option<&str>, agent: &Agent, rules: &str, import: bool) -> Result<String, Fault> {
+pub fn put(
+    text: Option<&str>,
+    agent: &Agent,
+    texts: &Texts,
+    import: bool,
+) -> Result<String, Fault> {
     let (mut owners, lines) = read(text.unwrap_or_default())?;
     owners.insert(agent.target.name());
+    let is_measured =
+        |owner: &&str| matches!(super::hooks_of(owner), Some(super::Hooks::Settings(_)));
+    let rules = if owners.iter().all(is_measured) { &texts.measured } else { &texts.plain };
     let wanted = |line: &String| (import && text.is_none()) || lines.contains(&line.as_str());
     let lines = super::AGENTS.iter().filter_map(|agent| Some(format!("@{}", agent.imports?)));
     let import: String = lines.filter(wanted).map(|line| line + "\n\n").collect();

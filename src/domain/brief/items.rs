@@ -156,7 +156,7 @@ pub fn unconfirmed(style: LineStyle, open: &[&Entry], focus: Option<&Query>) -> 
     let total = entries.len();
     let count = (total > 0).then(|| {
         format!(
-            "{} that nobody has confirmed since, and may be finished: `handoff items`",
+            "{} that nobody has confirmed since, and may be finished: `handoff review`",
             text::count(total, "older item")
         )
     });

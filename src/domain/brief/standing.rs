@@ -56,11 +56,13 @@ impl<'a, 'b> Known<'a, 'b> {
     }
 
     /// Whether it is a few words from someone's list, which mean nothing away from it.
-    fn is_fragment(self) -> bool {
+    pub fn is_fragment(self) -> bool {
         let text = self.text();
         let is_short =
             text.split(' ').count() < 5 && clip::weight(&text) < 45 && !text.contains('`');
-        let is_lesson = self.entry().is_none_or(|entry| LESSONS.contains(&entry.item.kind));
+        let is_lesson = self.entry().is_none_or(|entry| {
+            LESSONS.contains(&entry.item.kind) || entry.item.kind == ItemKind::Done
+        });
         text.ends_with([':', '：'])
             || (self.entry().is_none()
                 && text.len() < 90
@@ -234,10 +236,22 @@ impl<'a, 'b> Sources<'a, 'b> {
 
     /// The live items of `kinds`, and with `remarks` other passages too, most useful first.
     pub fn rank(&self, kinds: &[ItemKind], remarks: bool) -> Standing<'a, 'b> {
-        let items =
-            self.ledger.entries.iter().filter(|entry| {
-                kinds.contains(&entry.item.kind) && entry.is_live() && !entry.pinned
-            });
+        self.rank_among(kinds, remarks, &|_| true)
+    }
+
+    /// Like [`Self::rank`], for the items of some files.
+    pub fn rank_among(
+        &self,
+        kinds: &[ItemKind],
+        remarks: bool,
+        is_wanted: &dyn Fn(&StoreFile) -> bool,
+    ) -> Standing<'a, 'b> {
+        let items = self.ledger.entries.iter().filter(|entry| {
+            kinds.contains(&entry.item.kind)
+                && entry.is_live()
+                && !entry.pinned
+                && is_wanted(entry.source)
+        });
         let sources = self.catalog.handoffs.iter().filter(|handoff| {
             remarks && (handoff.is_report() || handoff.shape == Shape::Knowledge)
         });

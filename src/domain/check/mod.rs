@@ -77,12 +77,9 @@ pub fn dangling(
         // The records of the store around this one are mostly about other tickets.
         let is_own_record =
             file.file_kind == name::FileKind::Record && !file.path.starts_with("../");
-        for mark in file
-            .doc
-            .marks
-            .iter()
-            .filter(|mark| (is_own_record || mark.tick.is_some()) && !known(&mark.id))
-        {
+        for mark in file.doc.marks.iter().filter(|mark| {
+            (is_own_record || mark.tick.is_some() || mark.replacement.is_some()) && !known(&mark.id)
+        }) {
             let message = format!(
                 "no item has the id {}, so this does nothing; if the item was reworded it has a new id in `handoff items`, else remove this line",
                 mark.id

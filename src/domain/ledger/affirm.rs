@@ -39,34 +39,20 @@ impl<'a> Sessions<'a> {
     }
 }
 
-/// The moment of a record: by its time, but never before the handoff that it was made after.
-pub fn moment_of(record: &StoreFile, newest_first: &[&StoreFile]) -> u32 {
-    let reached = |handoff: &&&StoreFile| {
-        handoff.time <= record.time || record.doc.meta.after.as_ref() == Some(&handoff.doc.id)
-    };
-    newest_first.iter().find(reached).map_or(u32::MAX, |handoff| handoff.age)
-}
-
 /// For each item that was affirmed after it was written, the last such moment.
-pub fn moments(catalog: &Catalog, newest_first: &[&StoreFile]) -> FxHashMap<ItemId, u32> {
-    let carried = catalog
-        .handoffs
-        .iter()
-        .filter(|handoff| handoff.is_report())
-        .map(|handoff| (handoff, handoff.age));
-    let records = catalog
-        .records
-        .iter()
-        .filter(|record| matches!(record.doc.meta.action, Some(Action::Pin | Action::Reopen)));
+pub fn moments(catalog: &Catalog) -> FxHashMap<ItemId, u32> {
+    let carried = catalog.handoffs.iter().filter(|handoff| handoff.is_report());
+    let records = catalog.records.iter().filter(|record| {
+        matches!(record.doc.meta.action, Some(Action::Pin | Action::Reopen | Action::Keep))
+    });
     let mut moments = FxHashMap::default();
-    for (file, moment) in
-        carried.chain(records.map(|record| (record, moment_of(record, newest_first))))
-    {
+    for file in carried.chain(records) {
+        let moment = file.age;
         for id in file
             .doc
             .marks
             .iter()
-            .filter(|mark| mark.tick.is_none())
+            .filter(|mark| mark.tick.is_none() && mark.replacement.is_none())
             .filter_map(|mark| named(catalog, &mark.id))
         {
             moments

@@ -1,21 +1,20 @@
 //! Works out where every item stands from the handoffs and the records.
-//!
-//! Closures form a set, and a reopening names the closures that it cancels. So the result does not
-//! depend on the order in which branches were merged, or on any file's number or place.
 
 pub use view::ItemView;
 
+pub mod acts;
 pub mod affirm;
 pub mod record;
 pub mod refs;
 pub mod revive;
 pub mod sequence;
+pub mod story;
 pub mod view;
 
-use crate::model::{Action, Catalog, Code, Item, ItemId, ItemKind, Result, State, StoreFile, Tick};
+use crate::model::{Catalog, Code, Item, ItemId, ItemKind, Result, State, StoreFile};
 use crate::text::{self, clip};
-use refs::named;
-use rustc_hash::{FxHashMap, FxHashSet};
+use acts::{Acts, Closure, How};
+use rustc_hash::FxHashMap;
 use std::cmp::Reverse;
 
 /// An item, and what has happened to it.
@@ -33,6 +32,8 @@ pub struct Entry<'a> {
     pub repeated: bool,
     /// How many earlier items it stands for.
     pub repeats: u32,
+    /// How many handoffs were written since it was last affirmed.
+    pub affirmed: u32,
     /// How many files are newer than its source.
     pub age: u32,
 }
@@ -48,98 +49,32 @@ impl Entry<'_> {
     }
 }
 
-/// One act of closing an item.
-#[derive(Clone, Copy)]
-struct Closure<'a> {
-    /// The id of the record or handoff that did it.
-    by: &'a str,
-    how: How,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum How {
-    Done,
-    Struck,
-    Dropped,
-}
-
-impl From<Tick> for How {
-    fn from(tick: Tick) -> Self {
-        if tick == Tick::Struck { Self::Struck } else { Self::Done }
-    }
-}
-
 fn state(kind: ItemKind, how: Option<How>) -> State {
     match (kind.is_work(), how) {
         (true, None) => State::Open,
         (true, Some(How::Done | How::Struck)) => State::Done,
         (false, None | Some(How::Done)) => State::Noted,
-        (_, Some(How::Dropped | How::Struck)) => State::Dropped,
+        (_, Some(How::Dropped | How::Replaced(_) | How::Struck)) => State::Dropped,
     }
 }
 
 pub struct Ledger<'a> {
     /// Newest source first; within a source, in the order written.
     pub entries: Vec<Entry<'a>>,
-    closures: FxHashMap<ItemId, Vec<Closure<'a>>>,
+    acts: Acts<'a>,
+    /// The first entry with each id.
+    by_id: std::sync::OnceLock<FxHashMap<ItemId, u32>>,
 }
 
-/// Handoffs and milestone files, newest first, each with how many handoffs are newer. A milestone's
-/// files are as new as its last handoff.
-fn sources<'a>(catalog: &'a Catalog, newest_first: &[&'a StoreFile]) -> Vec<(u32, &'a StoreFile)> {
-    let number = |file: &StoreFile| file.place.milestone().map(|(number, _)| number);
-    let closed_at: FxHashMap<_, _> = newest_first
-        .iter()
-        .rev()
-        .filter_map(|handoff| Some((number(handoff)?, handoff.age)))
-        .collect();
-    let milestone_files = catalog.milestone_files.iter().map(|summary| {
-        let last = number(summary).and_then(|number| closed_at.get(&number).copied());
-        (
-            last.unwrap_or_else(|| {
-                summary.time.map_or(u32::MAX, |_| affirm::moment_of(summary, newest_first))
-            }),
-            summary,
-        )
-    });
-    let mut all: Vec<_> = milestone_files.collect();
-    all.sort_by_key(|(_, summary)| Reverse(number(summary)));
-    all.extend(newest_first.iter().map(|handoff| (handoff.age, *handoff)));
-    all.sort_by_key(|(moment, _)| *moment);
+/// The files that hold items, newest first.
+fn sources<'a>(catalog: &'a Catalog, newest_first: &[&'a StoreFile]) -> Vec<&'a StoreFile> {
+    let mut all: Vec<&StoreFile> = catalog.notes().collect();
+    all.sort_by_key(|note| Reverse((note.time, &note.doc.id)));
+    let mut pages = Vec::from_iter(&catalog.milestone_files);
+    pages.sort_by_key(|page| Reverse(page.place.milestone().map(|(number, _)| number)));
+    all.extend(pages.iter().chain(newest_first));
+    all.sort_by_key(|file| file.age);
     all
-}
-
-fn closures_and_pins(
-    catalog: &Catalog,
-) -> (FxHashMap<ItemId, Vec<Closure<'_>>>, FxHashSet<ItemId>) {
-    let cancelled: FxHashSet<(&str, &str)> = catalog.cancelled().collect();
-    let (mut closures, mut pins) =
-        (FxHashMap::<ItemId, Vec<Closure>>::default(), FxHashSet::default());
-    for file in catalog.handoffs.iter().chain(&catalog.milestone_files).chain(&catalog.records) {
-        let by = file.doc.file_id();
-        let mut close = |id: ItemId, how: How| {
-            if cancelled.is_empty() || !cancelled.contains(&(id.as_str(), by)) {
-                closures.entry(id).or_default().push(Closure { by, how });
-            }
-        };
-        file.doc
-            .items
-            .iter()
-            .filter_map(|item| Some((item.id, item.tick?)))
-            .for_each(|(id, tick)| close(id, tick.into()));
-        for (mark, id) in
-            file.doc.marks.iter().filter_map(|mark| Some((mark, named(catalog, &mark.id)?)))
-        {
-            match (file.doc.meta.action, mark.tick) {
-                (Some(Action::Done), _) => close(id, How::Done),
-                (Some(Action::Drop), _) => close(id, How::Dropped),
-                (Some(Action::Pin), _) => drop(pins.insert(id)),
-                (None, Some(tick)) => close(id, tick.into()),
-                (Some(Action::Reopen), _) | (None, None) => {}
-            }
-        }
-    }
-    (closures, pins)
 }
 
 /// What the later items with one text have in common.
@@ -152,32 +87,28 @@ struct Twins {
 
 impl<'a> Ledger<'a> {
     pub fn new(catalog: &'a Catalog, stale_after: usize) -> Self {
-        let (closures, pins) = closures_and_pins(catalog);
+        let acts = Acts::of(catalog);
         let total = catalog.files().map(|file| file.doc.items.len()).sum();
         let mut entries: Vec<Entry> = Vec::with_capacity(total);
         let mut twins =
             FxHashMap::<u64, Twins>::with_capacity_and_hasher(total, Default::default());
         let mut newest_first: Vec<&StoreFile> = catalog.handoffs.iter().collect();
         newest_first.sort_by_key(|handoff| handoff.age);
-        let (sessions, affirmed) = (
-            affirm::Sessions::new(&newest_first, stale_after),
-            affirm::moments(catalog, &newest_first),
-        );
-        for (age, (written, source)) in (0..).zip(sources(catalog, &newest_first)) {
+        let (sessions, affirmed) =
+            (affirm::Sessions::new(&newest_first, stale_after), affirm::moments(catalog));
+        for (age, source) in (0..).zip(sources(catalog, &newest_first)) {
+            let written = source.age;
             for item in &source.doc.items {
                 let group = twins.entry(item.twin_key()).or_default();
-                let own = closures
-                    .get(&item.id)
-                    .and_then(|closures| closures.iter().map(|closure| closure.how).max());
+                let own = acts.closure(item.id).map(|closure| closure.how);
                 group.closed = own.or(group.closed);
                 let state = state(item.kind, group.closed);
-                let pinned = item.pinned || pins.contains(&item.id);
+                let pinned = acts.pins.contains_key(&item.id);
+                let affirmed =
+                    affirmed.get(&item.id).map_or(written, |moment| written.min(*moment));
                 let (confirmed, stale) = match state {
                     State::Open if pinned => (true, false),
-                    State::Open => sessions.judge(
-                        source,
-                        affirmed.get(&item.id).map_or(written, |moment| written.min(*moment)),
-                    ),
+                    State::Open => sessions.judge(source, affirmed),
                     _ => (false, false),
                 };
                 let stands_for = group
@@ -194,6 +125,7 @@ impl<'a> Ledger<'a> {
                         later.pinned |= pinned;
                         later.confirmed |= confirmed;
                         later.stale &= stale;
+                        later.affirmed = later.affirmed.min(affirmed);
                         later.repeats += 1;
                     }
                     None => group.shown = Some(entries.len() as u32),
@@ -207,11 +139,12 @@ impl<'a> Ledger<'a> {
                     pinned,
                     repeated,
                     repeats: 0,
+                    affirmed,
                     age,
                 });
             }
         }
-        Self { entries, closures }
+        Self { entries, acts, by_id: Default::default() }
     }
 
     /// The open items, most urgent first: those of `lead`, confirmed blockers and steps, then the
@@ -232,9 +165,25 @@ impl<'a> Ledger<'a> {
         open
     }
 
+    pub fn get(&self, id: ItemId) -> Option<&Entry<'a>> {
+        let positions = || {
+            let numbered = self.entries.iter().enumerate().rev();
+            numbered.map(|(at, entry)| (entry.item.id, at as u32)).collect()
+        };
+        self.entries.get(*self.by_id.get_or_init(positions).get(&id)? as usize)
+    }
+
+    /// The entries of one file.
+    pub fn of(&self, file: &StoreFile) -> impl Iterator<Item = &Entry<'a>> {
+        file.doc.items.iter().filter_map(|item| self.get(item.id))
+    }
+
     /// The item that a user names by an id or a unique prefix of one.
     pub fn find(&self, id: &str) -> Result<&Entry<'a>> {
         let prefix = id.trim().trim_matches(['(', '^', ')']).to_lowercase();
+        if let Some(entry) = ItemId::whole(&prefix).and_then(|id| self.get(id)) {
+            return Ok(entry);
+        }
         let mut matches: Vec<&Entry> = self
             .entries
             .iter()
@@ -268,29 +217,35 @@ impl<'a> Ledger<'a> {
         self.entries.iter().filter(move |other| other.item.twin_key() == key && other.age <= age)
     }
 
-    /// The items that are closed, and that one of the files with these ids closed.
-    pub fn closed_by(&self, ids: &FxHashSet<&str>) -> impl Iterator<Item = &Entry<'a>> {
-        let theirs = |closures: &[Closure]| closures.iter().any(|closure| ids.contains(closure.by));
-        let closed: FxHashSet<ItemId> = self
-            .closures
-            .iter()
-            .filter(|(_, closures)| theirs(closures))
-            .map(|(id, _)| *id)
-            .collect();
-        self.entries.iter().filter(move |entry| {
-            matches!(entry.state, State::Done | State::Dropped) && closed.contains(&entry.item.id)
-        })
+    /// What closed `entry`, or the later twin that took it along.
+    pub fn closure(&self, entry: &Entry) -> Option<Closure<'a>> {
+        let of_twin =
+            || self.twins_since(entry).filter_map(|twin| self.acts.closure(twin.item.id)).last();
+        self.acts.closure(entry.item.id).or_else(of_twin)
     }
 
     /// Every closure that keeps `entry` closed, as a record names them.
     pub fn closures_of(&self, entry: &Entry) -> Vec<String> {
         let of = |id: ItemId| {
-            self.closures
-                .get(&id)
-                .into_iter()
-                .flatten()
-                .map(move |closure| format!("{id}@{}", closure.by))
+            let closures = self.acts.closures.get(&id).into_iter().flatten();
+            closures.map(move |closure| format!("{id}@{}", closure.by.doc.file_id()))
         };
         self.twins_since(entry).flat_map(|twin| of(twin.item.id)).collect()
+    }
+
+    /// Every pin on `entry` or a twin of it, as a record names them.
+    pub fn pins_of(&self, entry: &Entry) -> Vec<String> {
+        let of = |id: ItemId| {
+            let pins = self.acts.pins.get(&id).into_iter().flatten();
+            pins.map(move |by| format!("{id}@{}", by.doc.file_id()))
+        };
+        let key = entry.item.twin_key();
+        let twins = self.entries.iter().filter(|other| other.item.twin_key() == key);
+        twins.flat_map(|twin| of(twin.item.id)).collect()
+    }
+
+    /// The newest record that kept or unpinned `entry`.
+    pub fn last_judged(&self, entry: &Entry) -> Option<&'a StoreFile> {
+        self.acts.judged.get(&entry.item.id).copied()
     }
 }

@@ -1,46 +1,81 @@
 //! The text of ledger records, and of the lists that refer to items.
 
 use super::Entry;
-use crate::model::{Action, front_writer::Writer, name::LEDGER_FOLDER};
-use crate::text::{clean, dates, secrets};
+use crate::model::{Action, ItemKind, front_writer::Writer, name::LEDGER_FOLDER};
+use crate::text::{clean, clip, dates, secrets};
 use jiff::Timestamp;
 
 /// How many open items a new handoff carries over.
 const MOST_CARRIED: usize = 15;
 
-/// One call of `done`, `drop`, `reopen` or `pin`.
-pub struct Record<'a> {
+/// So many references always make a file small enough to be read back.
+const MOST_TARGETS: usize = 2000;
+
+/// The item that `note` records.
+#[derive(Clone, Copy)]
+pub struct Note<'a> {
+    pub text: &'a str,
+    pub kind: ItemKind,
+    pub pinned: bool,
+}
+
+/// An item or a task that a record acts on.
+pub struct Target {
     pub id: String,
+    /// So that the record can be read alone.
+    pub text: String,
+    /// The closures or pins that the record takes back.
+    pub cancels: Vec<String>,
+}
+
+impl Target {
+    pub fn new(id: impl ToString, text: &str) -> Self {
+        let text = clip::at_most(&clip::at_sentence(text, 400), 1000);
+        Self { id: id.to_string(), text, cancels: Vec::new() }
+    }
+}
+
+/// One call of a command that changes items.
+pub struct Record<'a> {
     pub time: Timestamp,
     pub action: Action,
     pub why: Option<&'a str>,
-    /// Each id with its text, so that the record can be read alone.
-    pub targets: Vec<(String, String)>,
-    pub cancels: Vec<String>,
     /// The id of the newest handoff.
     pub after: Option<&'a str>,
+    pub note: Option<Note<'a>>,
 }
 
 impl Record<'_> {
-    /// The random id in the name keeps records from two branches from ever conflicting.
-    pub fn path(&self) -> String {
-        format!(
-            "{LEDGER_FOLDER}/{}-{}-{}.md",
-            dates::for_file_name(self.time),
-            self.action,
-            self.id
-        )
+    pub fn new(action: Action, time: Timestamp) -> Self {
+        Self { time, action, why: None, after: None, note: None }
     }
 
-    pub fn text(&self) -> String {
-        let front = Writer::new(&self.id, None, self.time)
+    /// The path and text of as many files as `targets` need.
+    pub fn files(&self, targets: &[Target], new_id: impl Fn() -> String) -> Vec<(String, String)> {
+        targets.chunks(MOST_TARGETS).map(|targets| self.file(&new_id(), targets)).collect()
+    }
+
+    /// The random id in the name keeps records from two branches from ever conflicting.
+    pub fn file(&self, id: &str, targets: &[Target]) -> (String, String) {
+        let cancels: Vec<&String> = targets.iter().flat_map(|target| &target.cancels).collect();
+        let front = Writer::new(id, None, self.time)
             .raw("action", Some(self.action))
-            .text("why", self.why.map(secrets::mask).as_deref())
+            .raw("item", self.note.map(|note| note.kind))
+            .text("text", self.note.map(|note| note.text))
+            .raw("pinned", self.note.and_then(|note| note.pinned.then_some(true)))
+            .text("why", self.why.map(|why| clip::at_most(&secrets::mask(why), 4000)).as_deref())
             .text("after", self.after)
-            .list("cancels", &self.cancels);
-        let lines: String =
-            self.targets.iter().map(|(id, text)| format!("- {}\n", reference(text, id))).collect();
-        format!("{}\n{lines}", front.finish())
+            .list(if self.action == Action::Unpin { "unpins" } else { "cancels" }, &cancels);
+        let line = |target: &Target| format!("- {}\n", reference(&target.text, &target.id));
+        let lines: String = targets.iter().map(line).collect();
+        let lead_in = match self.note {
+            _ if targets.is_empty() => "",
+            Some(_) => "\nIt replaces:\n\n",
+            None => "\n",
+        };
+        let time = dates::for_file_name(self.time);
+        let path = format!("{LEDGER_FOLDER}/{time}-{}-{id}.md", self.action);
+        (path, format!("{}{lead_in}{lines}", front.finish()))
     }
 }
 

@@ -48,7 +48,9 @@ fn candidates<'a>(catalog: &'a Catalog, reference: &str) -> Vec<&'a StoreFile> {
             h.number == Some(number) && h.place.milestone().is_some_and(|(m, _)| m == milestone)
         });
     }
-    if let Some(file) = catalog.others.iter().find(|file| file.path == reference) {
+    if let Some(file) =
+        catalog.others.iter().chain(&catalog.records).find(|file| file.path == reference)
+    {
         return vec![file];
     }
     let path = reference.replace('\\', "/");

@@ -12,7 +12,7 @@ fn treats_as_work(file: &StoreFile, mark: &Mark) -> bool {
         Some(Action::Done) => true,
         // Taking back a drop only restores what was there.
         Some(Action::Reopen) => !meta.cancels.iter().any(|closure| closure.starts_with(&mark.id)),
-        Some(Action::Drop | Action::Pin) => false,
+        Some(Action::Drop | Action::Pin | Action::Keep | Action::Unpin | Action::Note) => false,
         None => mark.tick == Some(Tick::Checked),
     }
 }

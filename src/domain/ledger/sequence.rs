@@ -1,6 +1,6 @@
 //! Puts handoffs in their one total order, and gives each the shortest REF that names it.
 
-use crate::model::{Catalog, FileKind, Place, StoreFile, name};
+use crate::model::{Action, Catalog, FileKind, Place, StoreFile, name};
 use crate::text::paths;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
@@ -18,12 +18,38 @@ pub fn arrange(catalog: &mut Catalog, in_place: Vec<StoreFile>) {
     }
     set_ages(&mut catalog.handoffs);
     label(&mut catalog.handoffs);
+    place_others(catalog);
     for summary in &mut catalog.milestone_files {
         let number = summary.place.milestone().map_or(0, |(number, _)| number);
         summary.label = format!(
             "m{number}{}",
             if summary.file_kind == FileKind::Lessons { "/lessons" } else { "" }
         );
+    }
+}
+
+/// Gives records and milestone files their age. A record goes by its time, but never before the
+/// handoff that it was made after; a milestone's files are as new as its last handoff.
+fn place_others(catalog: &mut Catalog) {
+    let mut newest_first = Vec::from_iter(&catalog.handoffs);
+    newest_first.sort_by_key(|handoff| handoff.age);
+    let oldest = newest_first.len() as u32;
+    let by_time = |file: &StoreFile| {
+        let reached = |handoff: &&&StoreFile| {
+            handoff.time <= file.time || file.doc.meta.after.as_ref() == Some(&handoff.doc.id)
+        };
+        newest_first.iter().find(reached).map_or(oldest, |handoff| handoff.age)
+    };
+    let number = |file: &StoreFile| file.place.milestone().map(|(number, _)| number);
+    let closed_at: FxHashMap<_, _> =
+        newest_first.iter().rev().map(|handoff| (number(handoff), handoff.age)).collect();
+    for page in &mut catalog.milestone_files {
+        let last = number(page).and_then(|number| closed_at.get(&Some(number)).copied());
+        page.age = last.unwrap_or_else(|| page.time.map_or(oldest, |_| by_time(page)));
+    }
+    for record in &mut catalog.records {
+        record.age = by_time(record);
+        record.label = record.doc.meta.action.map_or("record", Action::name).to_owned();
     }
 }
 

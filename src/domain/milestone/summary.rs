@@ -1,18 +1,19 @@
-//! Builds the text of a milestone's summary and lessons from its sources' items.
+//! A milestone's two pages: what a teammate needs of its handoffs, whose whole text lies beside them.
 
+use super::page::{self, List};
 use crate::config::template::{Template, Templates};
-use crate::domain::ledger::{Entry, Ledger, record};
+use crate::domain::brief::standing::{self, Known, Sources};
+use crate::domain::ledger::{Entry, Ledger, record, story};
 use crate::domain::source::links;
-use crate::model::{Action, ItemKind, Priority, Result, State, StoreFile};
+use crate::model::{Catalog, FileKind, ItemKind, Priority, Result, State, StoreFile};
 use crate::text::{self, clean, clip, paths, secrets};
 use jiff::Timestamp;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
-/// From generous to tight: how long an item may be, and how many changes each source may list.
-const CUTS: [(usize, usize); 5] = [(1000, usize::MAX), (500, 12), (320, 8), (240, 5), (180, 3)];
-/// Text this short is read at a glance, so it is not cut to meet a ratio.
-const SHORT_ENOUGH: usize = 3000;
-const MOST_EARLIER_OPEN: usize = 15;
+/// Longer knowledge would crowd out the rest, and cut short it might say the opposite.
+const MOST_LINE_BYTES: usize = 900;
+/// Behind each item, a longer link would take much of the page. The id leads there too.
+const MOST_LINK_BYTES: usize = 48;
 
 pub struct Summary<'a> {
     pub number: u32,
@@ -21,181 +22,213 @@ pub struct Summary<'a> {
     pub now: Timestamp,
     /// Oldest first.
     pub sources: &'a [&'a StoreFile],
-    pub source_bytes: usize,
+    pub catalog: &'a Catalog,
     pub ledger: &'a Ledger<'a>,
-    /// The records made since the milestone before this one.
-    pub records: &'a [&'a StoreFile],
     pub overview: Option<&'a str>,
 }
 
-impl Summary<'_> {
-    /// The bodies of the summary and the lessons file: at most half the sources' size, if cutting
-    /// long items and the list of changes can bring that about.
+impl<'a> Summary<'a> {
+    /// The bodies of the summary and the lessons file.
     pub fn bodies(&self, templates: &Templates) -> Result<[String; 2]> {
-        let position: FxHashMap<&str, usize> = self
-            .sources
-            .iter()
-            .enumerate()
-            .map(|(at, source)| (source.path.as_str(), at))
-            .collect();
-        let mut seen = FxHashSet::default();
-        let own = self
-            .ledger
-            .entries
-            .iter()
-            .filter(|entry| position.contains_key(entry.source.path.as_str()));
-        let mut entries: Vec<&Entry> =
-            own.filter(|entry| seen.insert(entry.item.twin_key())).collect();
-        entries.sort_by_key(|entry| position.get(entry.source.path.as_str()));
-        let closers: FxHashSet<&str> =
-            self.sources.iter().chain(self.records).map(|file| file.doc.id.as_str()).collect();
-        let settled = self
-            .ledger
-            .closed_by(&closers)
-            .filter(|entry| !entry.source.is_active() && seen.insert(entry.item.twin_key()));
-        entries.extend(settled);
-        let mut earlier = self.ledger.open(None);
-        earlier.retain(|entry| !entry.source.is_active() && !seen.contains(&entry.item.twin_key()));
-        let mut bodies = <[String; 2]>::default();
-        for (length, changes) in CUTS {
-            let values = self.values(&entries, &earlier, length, changes);
-            bodies = [
-                templates.render(Template::SUMMARY, &values)?,
-                templates.render(Template::LESSONS, &values)?,
-            ];
-            if bodies[0].len() + bodies[1].len() <= SHORT_ENOUGH.max(self.source_bytes / 2) {
-                break;
-            }
-        }
-        Ok(bodies)
+        let last_closed = self.catalog.milestone_files.iter().filter_map(|file| file.time).max();
+        let records = self.catalog.records.iter().filter(|record| record.time > last_closed);
+        let files: FxHashSet<&str> =
+            records.chain(self.sources.iter().copied()).map(|file| file.path.as_str()).collect();
+        let is_own = |file: &StoreFile| files.contains(file.path.as_str());
+        let (overview, state) = self.prose();
+        let fixed = [
+            ("number", self.number.to_string()),
+            ("title", clip::at_most(&clean::one_line(&secrets::mask(self.title)), 300)),
+            ("date", self.now.strftime("%Y-%m-%d").to_string()),
+            ("span", self.span()),
+            ("overview", overview),
+            ("state", state),
+        ];
+        let knowledge = |name, kinds, weight, noun, command| List {
+            name,
+            weight,
+            noun,
+            command,
+            ..self.knowledge(kinds, &is_own)
+        };
+        let summary = [
+            self.delivered(),
+            knowledge(
+                "decisions",
+                standing::DECISIONS,
+                30,
+                "decision",
+                "handoff items --kind decision,deviation",
+            ),
+            self.reversals(&is_own),
+            self.open(),
+            self.handoffs(),
+        ];
+        let lessons = [
+            knowledge(
+                "dead_ends",
+                standing::DEAD_ENDS,
+                40,
+                "dead end",
+                "handoff items --kind dead-end",
+            ),
+            knowledge(
+                "discoveries",
+                &[ItemKind::Discovery],
+                40,
+                "lesson",
+                "handoff items --kind discovery",
+            ),
+            knowledge(
+                "problems",
+                &[ItemKind::Problem],
+                20,
+                "problem",
+                "handoff items --kind problem",
+            ),
+        ];
+        // A project's own template may put any list on either page.
+        let mut lists: Vec<List> = summary.into_iter().chain(lessons).collect();
+        let mut body = |template: Template| {
+            lists.sort_by_key(|list| !templates.uses(template, list.name));
+            let used = lists.partition_point(|list| templates.uses(template, list.name));
+            page::fit(&fixed, &lists[..used], |values| templates.render(template, values))
+        };
+        Ok([body(Template::SUMMARY)?, body(Template::LESSONS)?])
     }
 
     /// A link from the milestone's folder. An active handoff is about to move into it.
-    fn link(&self, handoff: &StoreFile) -> String {
-        let target = if handoff.is_active() {
-            handoff.path.clone()
-        } else {
-            paths::relative(self.folder, &handoff.path)
-        };
-        let label = handoff
-            .number
-            .map_or(handoff.label.replace(['[', ']', '`', '\\'], ""), |number| number.to_string());
-        format!("[{label}]({})", links::encode(&target))
+    fn link(&self, label: &str, handoff: &StoreFile) -> String {
+        let moves = self.sources.iter().any(|source| source.path == handoff.path);
+        let target =
+            if moves { handoff.path.clone() } else { paths::relative(self.folder, &handoff.path) };
+        format!("[{}]({})", label.replace(['[', ']', '`', '\\', '<'], ""), links::encode(&target))
     }
 
-    fn line(&self, entry: &Entry, length: usize) -> String {
-        let item = entry.item;
-        let label = match (entry.state, item.kind, item.priority) {
-            (State::Open, ItemKind::Blocker, _) => "[ ] Blocker: ",
-            (State::Open, _, Priority::High) => "[ ] HIGH: ",
-            (State::Open, ..) => "[ ] ",
-            (State::Dropped, kind, _) if kind.is_work() => "Dropped: ",
-            (State::Dropped, ..) => "No longer holds: ",
-            (_, ItemKind::Deviation, _) => "Deviation: ",
-            _ => "",
-        };
-        let mut line = format!(
-            "- {label}{} {}",
-            record::reference(&item.short(length), item.id.as_str()),
-            self.link(entry.source)
-        );
-        let closed_it = |record: &&&StoreFile| {
-            record.doc.meta.action == Some(Action::Drop)
-                && record.doc.marks.iter().any(|mark| mark.id == item.id.as_str())
-        };
-        let why =
-            self.records.iter().rfind(closed_it).and_then(|record| record.doc.meta.why.as_ref());
-        if let Some(why) = why.filter(|_| entry.state == State::Dropped) {
-            line.push_str(&format!(
-                " Why: {}",
-                clean::inert(&clip::at_sentence(&clean::one_line(&secrets::mask(why)), length))
-            ));
-        }
-        if let Some(code) =
-            item.remedy.as_ref().map(|remedy| &remedy.code).filter(|code| !code.is_empty())
-        {
-            let fence =
-                "`".repeat(code.split(|c| c != '`').map(str::len).max().unwrap_or(0).max(2) + 1);
-            line.push_str(&format!("\n{fence}\n{code}\n{fence}").replace('\n', "\n  "));
-        }
-        line
+    fn line(&self, label: &str, text: &str, entry: &Entry) -> String {
+        let source = entry.source;
+        let link = (source.number.filter(|_| source.path.len() <= MOST_LINK_BYTES))
+            .map_or(String::new(), |number| format!(" {}", self.link(&number.to_string(), source)));
+        format!("- {label}{}{link}", record::reference(text, entry.item.id.as_str()))
     }
 
-    fn values(
-        &self,
-        entries: &[&Entry],
-        earlier: &[&Entry],
-        length: usize,
-        changes: usize,
-    ) -> Vec<(&'static str, String)> {
-        let list = |entries: &[&Entry]| {
-            entries.iter().map(|entry| self.line(entry, length)).collect::<Vec<_>>().join("\n")
-        };
-        let of = |test: &dyn Fn(&Entry) -> bool| -> Vec<&Entry> {
-            entries.iter().copied().filter(|entry| test(entry)).collect()
-        };
-        let kinds = |kinds: &[ItemKind]| list(&of(&|entry| kinds.contains(&entry.item.kind)));
-        let with_rest = |list: String, rest: usize, place: &str| {
-            if rest == 0 { list } else { format!("{list}\n\n{rest} more {place}.") }
-        };
-
-        let done = of(&|entry| entry.item.kind == ItemKind::Done || entry.state == State::Done);
-        let listed: Vec<&Entry> = done
-            .chunk_by(|a, b| std::ptr::eq(a.source, b.source))
-            .flat_map(|source| source.iter().copied().take(changes))
+    /// The items of `kinds` that hold, those of most lasting use first.
+    fn knowledge(&self, kinds: &[ItemKind], is_own: &dyn Fn(&StoreFile) -> bool) -> List {
+        let all: Vec<&Entry> = (self.ledger.entries.iter())
+            .filter(|entry| {
+                kinds.contains(&entry.item.kind) && entry.is_live() && is_own(entry.source)
+            })
             .collect();
-        let mut open = of(&|entry| entry.state == State::Open);
-        open.sort_by_key(|entry| (entry.stale, entry.item.kind != ItemKind::Blocker, entry.age));
-        open.extend(earlier.iter().take(MOST_EARLIER_OPEN));
-        vec![
-            ("number", self.number.to_string()),
-            ("title", clean::one_line(&secrets::mask(self.title))),
-            ("date", self.now.strftime("%Y-%m-%d").to_string()),
-            ("span", self.span()),
-            (
-                "overview",
-                self.overview.map_or_else(
-                    || self.summaries(length),
-                    |text| secrets::mask(text.trim()).into_owned(),
-                ),
-            ),
-            ("changes", with_rest(list(&listed), done.len() - listed.len(), "are in the handoffs")),
-            (
-                "decisions",
-                list(&of(&|entry| {
-                    matches!(entry.item.kind, ItemKind::Decision | ItemKind::Deviation)
-                        || (entry.item.kind.is_work() && entry.state == State::Dropped)
-                })),
-            ),
-            ("discoveries", kinds(&[ItemKind::Discovery])),
-            ("problems", kinds(&[ItemKind::Problem])),
-            ("dead_ends", kinds(&[ItemKind::DeadEnd])),
-            ("state", self.state()),
-            (
-                "open",
-                with_rest(
-                    list(&open),
-                    earlier.len().saturating_sub(MOST_EARLIER_OPEN),
-                    "are open from earlier milestones; `handoff items` lists them",
-                ),
-            ),
-            (
-                "handoffs",
-                self.sources.iter().map(|source| self.entry(source)).collect::<Vec<_>>().join("\n"),
-            ),
-        ]
+        let sources =
+            Sources { catalog: self.catalog, ledger: self.ledger, focus: None, exists: &|_| true };
+        let mut ranked = sources.rank_among(kinds, false, is_own).ranked;
+        ranked.sort_by_cached_key(|known| known.is_fragment());
+        let ranked = ranked.into_iter().filter_map(Known::entry);
+        let line = |entry: &Entry| {
+            let label = if entry.item.kind == ItemKind::Deviation { "Deviation: " } else { "" };
+            let mut line = self.line(label, &entry.item.full(), entry);
+            if let Some(remedy) =
+                entry.item.remedy.as_ref().filter(|remedy| !remedy.code.is_empty())
+            {
+                let longest = remedy.code.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+                let fence = "`".repeat(longest.max(2) + 1);
+                line += &format!("\n{fence}\n{}\n{fence}", remedy.code).replace('\n', "\n  ");
+            }
+            (in_order(entry), line)
+        };
+        let lines = all.iter().copied().filter(|entry| entry.pinned).chain(ranked).map(line);
+        let lines = lines.filter(|(_, line)| line.len() <= MOST_LINE_BYTES).take(200).collect();
+        List { name: "", lines, total: all.len(), weight: 1, noun: "", command: "" }
     }
 
-    fn entry(&self, source: &StoreFile) -> String {
-        let day = source
-            .time
-            .filter(|time| !source.label.contains(&time.day()))
-            .map_or(String::new(), |time| format!(" ({})", time.day()));
-        format!(
-            "- {} {}{day}",
-            self.link(source),
-            clean::inert(&clip::at_most(&source.doc.title, 160))
-        )
+    /// What the handoffs report as done: the first thing from each, newest first, then the second.
+    fn delivered(&self) -> List {
+        let mut done = Vec::new();
+        for source in self.sources.iter().rev().filter(|source| source.is_report()) {
+            let own = self.ledger.of(source);
+            let own = own.filter(|entry| entry.item.kind == ItemKind::Done && entry.is_live());
+            done.extend(own.enumerate());
+        }
+        let total = done.len();
+        done.sort_by_cached_key(|(nth, entry)| (Known::Item(entry).is_fragment(), *nth));
+        let line = |(_, entry): &(usize, &Entry)| {
+            (in_order(entry), self.line("", &entry.item.short(160), entry))
+        };
+        let lines = done.iter().take(200).map(line).collect();
+        List {
+            name: "changes",
+            lines,
+            total,
+            weight: 30,
+            noun: "change",
+            command: "handoff items --kind done",
+        }
+    }
+
+    /// The knowledge that stopped holding in this milestone's time. A dropped step is no reversal.
+    fn reversals(&self, is_own: &dyn Fn(&StoreFile) -> bool) -> List {
+        let kinds = [standing::DECISIONS, standing::DEAD_ENDS, standing::LESSONS].concat();
+        let dropped = self.ledger.entries.iter().filter(|entry| {
+            entry.state == State::Dropped && !entry.repeated && kinds.contains(&entry.item.kind)
+        });
+        let line = |entry: &Entry| {
+            self.ledger.closure(entry).filter(|closure| is_own(closure.by))?;
+            let fate = clean::inert(&story::fate(self.ledger, entry)?);
+            let old = self.line("No longer holds: ", &entry.item.short(200), entry);
+            Some((in_order(entry), if fate == "dropped" { old } else { format!("{old}; {fate}") }))
+        };
+        let lines: Vec<_> = dropped.filter_map(line).collect();
+        List {
+            name: "reversals",
+            total: lines.len(),
+            lines,
+            weight: 25,
+            noun: "reversal",
+            command: "handoff items --all",
+        }
+    }
+
+    /// The confirmed work, but for that of the handoffs which stay active.
+    fn open(&self) -> List {
+        let mut open = self.ledger.open(self.sources.last().copied());
+        open.retain(|entry| {
+            let source = entry.source;
+            let stays = source.is_active() && source.file_kind == FileKind::Handoff;
+            entry.confirmed && (!stays || self.sources.iter().any(|own| own.path == source.path))
+        });
+        let line = |entry: &&Entry| {
+            let label = match (entry.item.kind, entry.item.priority) {
+                (ItemKind::Blocker, _) => "[ ] Blocker: ",
+                (_, Priority::High) => "[ ] HIGH: ",
+                _ => "[ ] ",
+            };
+            self.line(label, &entry.item.short(240), entry)
+        };
+        let lines = open.iter().take(200).map(line).enumerate().collect();
+        List {
+            name: "open",
+            lines,
+            total: open.len(),
+            weight: 40,
+            noun: "open item",
+            command: "handoff items",
+        }
+    }
+
+    fn handoffs(&self) -> List {
+        let line = |(at, source): (usize, &&StoreFile)| {
+            let day = source.time.map_or(String::new(), |time| format!("{} ", time.day()));
+            (at, format!("- {day}{}", self.link(&clip::at_most(&source.doc.title, 90), source)))
+        };
+        let lines = self.sources.iter().enumerate().rev().take(200).map(line).collect();
+        List {
+            name: "handoffs",
+            lines,
+            total: self.sources.len(),
+            weight: 12,
+            noun: "handoff",
+            command: "handoff list --all",
+        }
     }
 
     /// How many handoffs, from when to when, and over which commits.
@@ -223,39 +256,25 @@ impl Summary<'_> {
             + "."
     }
 
-    fn summaries(&self, length: usize) -> String {
-        let mut seen = FxHashSet::default();
-        let line = |source: &&StoreFile| {
-            // A state or an opening means little without the title.
-            let mut text = if source.doc.summary.is_empty() {
-                clip::at_most(&source.doc.title, 160)
-            } else {
-                String::new()
-            };
-            clip::append(&mut text, &clip::at_sentence(source.doc.gist(), length + 100), ". ");
-            let asked = if source.doc.kind().is_delegated() { "Task: " } else { "" };
-            seen.insert(text.clone())
-                .then(|| format!("- {asked}{} {}", clean::inert(&text), self.link(source)))
-        };
-        self.sources.iter().filter_map(line).collect::<Vec<_>>().join("\n")
-    }
-
-    fn state(&self) -> String {
-        let Some(newest) = self.sources.iter().rfind(|source| source.is_report()) else {
-            return String::new();
-        };
+    /// The Overview, and the state at the end where that says more.
+    fn prose(&self) -> (String, String) {
+        let newest = self.sources.iter().rfind(|source| source.is_report()).or(self.sources.last());
+        let Some(doc) = newest.map(|source| &source.doc) else { return Default::default() };
+        let tidy = |text: &str| clean::inert(&clip::at_sentence(text, 700));
+        let gist = if doc.gist().is_empty() { &doc.title } else { doc.gist() };
         // A phase's name alone does not say how things stand.
-        let mut state = if clip::weight(&newest.doc.state) < 200 {
-            newest.doc.summary.clone()
-        } else {
-            String::new()
-        };
-        clip::append(&mut state, &newest.doc.state, ". ");
-        let state = if state.is_empty() { &newest.doc.opening } else { &state };
-        if state.is_empty() {
-            String::new()
-        } else {
-            format!("{} {}", clean::inert(state), self.link(newest))
+        let state = if clip::weight(&doc.state) < 60 { "" } else { &doc.state };
+        match self.overview {
+            Some(own) => {
+                let state = if state.is_empty() { doc.gist() } else { state };
+                (secrets::mask(own.trim()).into_owned(), tidy(state))
+            }
+            None => (tidy(gist), if state == gist { String::new() } else { tidy(state) }),
         }
     }
+}
+
+/// Oldest source first, and then as written.
+fn in_order(entry: &Entry) -> usize {
+    (((u32::MAX - entry.age) as usize) << 24) | entry.item.line as usize
 }

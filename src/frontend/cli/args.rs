@@ -105,7 +105,7 @@ pub enum Command {
         #[arg(long)]
         all: bool,
     },
-    /// Print one handoff
+    /// Print one handoff, or the story of an item
     #[command(after_help = "Examples:\n  handoff show latest\n  handoff show m2/3")]
     Show {
         /// A number, id, path, part of a name, `latest`, `m2/3`, or an item's id
@@ -141,11 +141,11 @@ pub enum Command {
     Done(Ids),
     /// Retire items that no longer apply
     #[command(
-        after_help = "Examples:\n  handoff drop k7f3a4qd --why \"we moved to Postgres\"\n  handoff drop --stale"
+        after_help = "Examples:\n  handoff drop k7f3a4qd --why \"we moved to Postgres\"\n  handoff drop --before latest --why \"from before we adopted the tool\""
     )]
     Drop {
         /// Item ids, unique prefixes of them, or tasks to withdraw
-        #[arg(value_name = "ID", value_delimiter = ',', required_unless_present = "stale")]
+        #[arg(value_name = "ID", value_delimiter = ',', required_unless_present_any = ["stale", "before"])]
         ids: Vec<String>,
         /// The reason, kept in the record
         #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
@@ -153,6 +153,9 @@ pub enum Command {
         /// Drop every stale step
         #[arg(long)]
         stale: bool,
+        /// Drop all open work that is older than this handoff, unless it was pinned or confirmed since
+        #[arg(long, value_name = "REF", requires = "why")]
+        before: Option<String>,
     },
     /// Undo the closing or dropping of items, or open a step that was read as a note
     #[command(after_help = "Example:\n  handoff reopen k7f3a4qd")]
@@ -160,6 +163,51 @@ pub enum Command {
     /// Keep items in every brief until they are dropped
     #[command(after_help = "Example:\n  handoff pin k7f3a4qd")]
     Pin(Ids),
+    /// Take the pin off items
+    #[command(after_help = "Example:\n  handoff unpin k7f3a4qd")]
+    Unpin(Ids),
+    /// Confirm that items still hold, which takes them off the review
+    #[command(after_help = "Example:\n  handoff keep k7f3a4qd")]
+    Keep(Ids),
+    /// Record one decision or other item, without a handoff
+    #[command(
+        after_help = "Example:\n  handoff note \"Never change the public API in a patch release\" --pin"
+    )]
+    Note {
+        /// The item, in a sentence or two
+        text: String,
+        /// A decision unless given
+        #[arg(long, value_parser = one_of::<ItemKind>(ItemKind::NAMES))]
+        kind: Option<ItemKind>,
+        /// Keep it in every brief
+        #[arg(long)]
+        pin: bool,
+        /// The items that it takes the place of; a pin passes to it
+        #[arg(long, value_name = "ID", value_delimiter = ',')]
+        replaces: Vec<String>,
+    },
+    /// Print the next items that need a judgement, each with its evidence
+    #[command(after_help = "Example:\n  handoff review --budget 4000")]
+    Review {
+        /// The most tokens to use (3000 unless given)
+        #[arg(long, value_name = "TOKENS")]
+        budget: Option<usize>,
+    },
+    /// Print the few recorded passages that bear on a task or a file
+    #[command(
+        after_help = "Examples:\n  handoff recall \"add retries to the uploader\"\n  handoff recall --file src/upload.rs"
+    )]
+    Recall {
+        /// The task, in any words
+        #[arg(required_unless_present = "file")]
+        text: Vec<String>,
+        /// A file that is about to be read or changed; may be repeated
+        #[arg(long, value_name = "PATH")]
+        file: Vec<PathBuf>,
+        /// The most tokens to use (500 unless given)
+        #[arg(long, value_name = "TOKENS")]
+        budget: Option<usize>,
+    },
     /// Create, list, show or undo milestones
     #[command(
         subcommand,
@@ -253,7 +301,7 @@ pub struct Targets {
 pub struct Hook {
     /// git, claude, codex or cline
     pub agent: Option<String>,
-    /// For git: pre-commit, post-commit, post-merge. For agents: session-start, user-prompt-submit, stop, pre-compact, session-end
+    /// For git: pre-commit, post-commit, post-merge. For agents: session-start, user-prompt-submit, post-tool-use, stop, pre-compact, session-end
     pub event: Option<String>,
     /// Whatever the caller adds is ignored
     #[arg(hide = true)]

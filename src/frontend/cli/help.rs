@@ -5,9 +5,9 @@ use clap::{Command, CommandFactory};
 use clap_complete::Shell;
 
 const GROUPS: [(&str, &[&str]); 7] = [
-    ("Every session", &["resume", "new", "due", "milestone"]),
+    ("Every session", &["resume", "recall", "note", "new", "due", "milestone"]),
     ("Looking things up", &["list", "show", "search", "generate", "activity"]),
-    ("Items", &["items", "done", "drop", "reopen", "pin"]),
+    ("Items", &["items", "review", "done", "drop", "keep", "reopen", "pin", "unpin"]),
     ("Handing work to another agent", &["spawn", "load", "chain", "plan"]),
     ("Setting up", &["init", "install", "uninstall", "completions", "man"]),
     ("Upkeep", &["check", "watch"]),

@@ -10,7 +10,7 @@ pub mod view_args;
 
 use crate::domain::{rules::Facts, views::ViewKind};
 use crate::model::{Action, Code, Result};
-use crate::ops::{self, generate::View, plan::review::Review};
+use crate::ops::{self, generate::View, plan::review::Review, record::Request as Record};
 use crate::workspace::Workspace;
 use args::{Command, Global, MilestoneCommand};
 use clap::{FromArgMatches, Parser};
@@ -119,9 +119,7 @@ fn run(global: Global, command: Option<Command>) -> u8 {
 }
 
 fn dispatch(ws: &Workspace, out: Output, command: Option<Command>) -> Result<u8> {
-    let record = |action, ids, why, stale| {
-        out.report(ws, &ops::record::run(ws, &ops::record::Request { action, ids, stale, why })?)
-    };
+    let record = |request| out.report(ws, &ops::record::run(ws, &request)?);
     let Some(command) = command else { return out.report(ws, &ops::status::run(ws)?) };
     match command {
         Command::Init { private, no_hooks } => out.report(
@@ -157,7 +155,7 @@ fn dispatch(ws: &Workspace, out: Output, command: Option<Command>) -> Result<u8>
             ws,
             &ops::search::run(
                 ws,
-                &ops::search::Request { text: text.join(" "), kind, since, limit },
+                &ops::search::Request { text: text.join(" "), kinds: kind, since, limit },
             )?,
         ),
         Command::Generate(args) => generate(ws, out, args),
@@ -187,10 +185,22 @@ fn dispatch(ws: &Workspace, out: Output, command: Option<Command>) -> Result<u8>
         Command::Items { all, kind, pinned } => {
             out.report(ws, &ops::items::run(ws, &ops::items::Request { all, kinds: kind, pinned })?)
         }
-        Command::Done(args) => record(Action::Done, args.ids, None, false),
-        Command::Drop { ids, why, stale } => record(Action::Drop, ids, why, stale),
-        Command::Reopen(args) => record(Action::Reopen, args.ids, None, false),
-        Command::Pin(args) => record(Action::Pin, args.ids, None, false),
+        Command::Done(args) => record(Record::new(Action::Done, args.ids)),
+        Command::Drop { ids, why, stale, before } => {
+            record(Record { action: Action::Drop, ids, stale, before, why })
+        }
+        Command::Reopen(args) => record(Record::new(Action::Reopen, args.ids)),
+        Command::Pin(args) => record(Record::new(Action::Pin, args.ids)),
+        Command::Unpin(args) => record(Record::new(Action::Unpin, args.ids)),
+        Command::Keep(args) => record(Record::new(Action::Keep, args.ids)),
+        Command::Note { text, kind, pin, replaces } => {
+            out.report(ws, &ops::note::run(ws, &ops::note::Request { text, kind, pin, replaces })?)
+        }
+        Command::Review { budget } => out.report(ws, &ops::review::run(ws, budget)?),
+        Command::Recall { text, file, budget } => {
+            let request = ops::recall::Request { text: text.join(" "), files: file, budget };
+            out.report(ws, &ops::recall::run(ws, &request)?)
+        }
         Command::Milestone(command) => milestone_command(ws, out, command),
     }
 }

@@ -11,9 +11,9 @@ pub struct Search {
     /// Words, a question, a path or an identifier
     #[arg(required = true)]
     pub text: Vec<String>,
-    /// Only a handoff, milestone, plan, session, task, builder or results; or items of a kind
-    #[arg(long)]
-    pub kind: Option<Sought>,
+    /// Only a handoff, milestone, plan, session, task, builder or results; or items of a kind. Takes a list
+    #[arg(long, value_delimiter = ',')]
+    pub kind: Vec<Sought>,
     /// Only what is newer than a date (2026-03-04) or a span (12h, 7d, 2w)
     #[arg(long, value_name = "WHEN")]
     pub since: Option<String>,

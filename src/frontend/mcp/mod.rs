@@ -13,7 +13,7 @@ use rmcp::model::{
 use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 
-const INSTRUCTIONS: &str = "This project's memory between sessions. Call resume first. Call due before major responses, and new when it says so or before you stop.";
+const INSTRUCTIONS: &str = "This project's memory between sessions. Call resume first, recall before a task, and note for what the user lays down. Call new when a handoff is due and before you stop.";
 
 struct Server(Context);
 

@@ -21,6 +21,9 @@ pub fn all() -> Vec<Tool> {
         T::of::<Show>(),
         T::of::<PlanSubmit>(),
         T::of::<Milestone>(),
+        T::of::<Recall>(),
+        T::of::<Review>(),
+        T::of::<Note>(),
     ]
 }
 
@@ -121,28 +124,39 @@ impl Request for Due {
     }
 }
 
-/// List open steps and blockers, or another kind. With action and ids, change items; drop retires one that no longer holds.
+named_enum! {
+    Answer { Done = "done", Drop = "drop", Reopen = "reopen", Pin = "pin", Keep = "keep", Unpin = "unpin" }
+}
+
+/// List open steps and blockers, or another kind. With action and ids, change items; drop retires one that no longer holds, keep confirms one.
 #[derive(Deserialize, JsonSchema, Default)]
 #[serde(default)]
 struct Items {
     kind: Option<ItemKind>,
     /// Closed ones too
     all: bool,
-    action: Option<Action>,
+    action: Option<Answer>,
     /// Item ids
     ids: Vec<String>,
     why: Option<String>,
+    /// With drop and why: all open work older than this handoff
+    #[serde(deserialize_with = "text_or_number")]
+    before: Option<String>,
 }
 
 impl Request for Items {
     const NAME: &str = "items";
 
     fn run(self, ws: &Workspace) -> Result<String> {
-        let Self { kind, all, action, ids, why } = self;
+        let Self { kind, all, action, ids, why, before } = self;
         let listing = ops::items::Request { all, kinds: Vec::from_iter(kind), pinned: false };
-        match (action, ids.is_empty()) {
-            (Some(action), false) => {
-                let request = ops::record::Request { action, ids, stale: false, why };
+        if before.is_some() && (action != Some(Answer::Drop) || why.is_none()) {
+            return Code::Usage.fail("`before` goes with the action drop and a `why`");
+        }
+        match (action, ids.is_empty() && before.is_none()) {
+            (Some(answer), false) => {
+                let action: Action = answer.name().parse().map_err(|why| Code::Usage.error(why))?;
+                let request = ops::record::Request { action, ids, stale: false, before, why };
                 text_of(ops::record::run(ws, &request))
             }
             (None, true) => text_of(ops::items::run(ws, &listing)),
@@ -167,7 +181,7 @@ impl Request for Search {
         let (text, limit) = (self.query, self.limit.unwrap_or(10));
         text_of(ops::search::run(
             ws,
-            &ops::search::Request { text, kind: None, since: None, limit },
+            &ops::search::Request { text, kinds: Vec::new(), since: None, limit },
         ))
     }
 }
@@ -239,5 +253,67 @@ impl Request for Milestone {
             MilestoneAction::List => text_of(view::list(ws)),
             MilestoneAction::Show => text_of(view::show(ws, name.as_deref())),
         }
+    }
+}
+
+/// Recorded lessons and decisions that bear on a task or on files. Call before you start on either.
+#[derive(Deserialize, JsonSchema, Default)]
+#[serde(default)]
+struct Recall {
+    text: String,
+    files: Vec<std::path::PathBuf>,
+    budget: Option<usize>,
+}
+
+impl Request for Recall {
+    const NAME: &str = "recall";
+    const READ_ONLY: bool = true;
+
+    fn run(self, ws: &Workspace) -> Result<String> {
+        let Self { text, files, budget } = self;
+        let recalled =
+            text_of(ops::recall::run(ws, &ops::recall::Request { text, files, budget }))?;
+        Ok(if recalled.is_empty() {
+            "Nothing recorded bears on that.\n".to_owned()
+        } else {
+            recalled
+        })
+    }
+}
+
+/// The next items that need your judgement, with evidence. Answer with the items tool.
+#[derive(Deserialize, JsonSchema)]
+struct Review {
+    budget: Option<usize>,
+}
+
+impl Request for Review {
+    const NAME: &str = "review";
+    const READ_ONLY: bool = true;
+
+    fn run(self, ws: &Workspace) -> Result<String> {
+        text_of(ops::review::run(ws, self.budget))
+    }
+}
+
+/// Record one item, by default a decision. Use at once for what the user lays down.
+#[derive(Deserialize, JsonSchema)]
+struct Note {
+    text: String,
+    kind: Option<ItemKind>,
+    /// Keep it in every brief
+    #[serde(default)]
+    pin: bool,
+    /// Id of the item that it reverses
+    replaces: Option<String>,
+}
+
+impl Request for Note {
+    const NAME: &str = "note";
+
+    fn run(self, ws: &Workspace) -> Result<String> {
+        let Self { text, kind, pin, replaces } = self;
+        let replaces = Vec::from_iter(replaces);
+        text_of(ops::note::run(ws, &ops::note::Request { text, kind, pin, replaces }))
     }
 }

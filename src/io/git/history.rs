@@ -21,6 +21,13 @@ pub struct Uncommitted {
     pub deleted: bool,
 }
 
+/// Reads `SECONDS ID SUBJECT`.
+fn dated(line: &str) -> Option<(Timestamp, Commit)> {
+    let (seconds, rest) = line.split_once(' ')?;
+    let (id, subject) = rest.split_once(' ')?;
+    Some((Timestamp::from_second(seconds.parse().ok()?).ok()?, Commit::new(id, subject)))
+}
+
 impl Repo {
     /// The first-parent commits of `range`.
     pub fn count(&self, range: &str) -> Option<usize> {
@@ -142,6 +149,32 @@ impl Repo {
             ))
         };
         fields(&log).filter_map(commit).collect()
+    }
+
+    /// The newest `most` commits with their times, those of merged branches too.
+    pub fn dated_commits(&self, most: usize) -> Vec<(Timestamp, Commit)> {
+        let log = self.ask(&["log", "-z", &format!("-{most}"), "--format=%ct %h %s", "HEAD", "--"]);
+        fields(&log.unwrap_or_default()).filter_map(dated).collect()
+    }
+
+    /// For each file that one of the newest `most` commits with a deletion removed: that commit.
+    pub fn removals(&self, most: usize) -> HashMap<String, (Timestamp, Commit)> {
+        let (most, format) = (format!("-{most}"), "--format=%x01%ct %h %s");
+        let args = ["log", "-z", &most, "--no-renames", "--diff-filter=D", "--name-only", format];
+        let (log, mut commit, mut removed) = (self.ask(&args), None, HashMap::new());
+        for field in fields(&log.unwrap_or_default()).map(|field| field.trim_start_matches('\n')) {
+            match (field.strip_prefix('\u{1}'), &commit) {
+                (Some(line), _) => commit = dated(line),
+                (None, Some(by)) => _ = removed.entry(field.to_owned()).or_insert(by.clone()),
+                (None, None) => {}
+            }
+        }
+        removed
+    }
+
+    /// The paths that git tracks.
+    pub fn tracked(&self) -> Vec<String> {
+        fields(&self.ask(&["ls-files", "-z"]).unwrap_or_default()).map(str::to_owned).collect()
     }
 
     /// The files that `commit` itself added or changed.

@@ -65,6 +65,12 @@ impl Repo {
             .collect()
     }
 
+    /// The files under `folder` that are neither tracked nor ignored.
+    pub fn untracked(&self, folder: &str) -> Vec<String> {
+        let args = ["ls-files", "--others", "--exclude-standard", "-z"];
+        fields(&self.for_paths(&args, &[folder.to_owned()])).map(str::to_owned).collect()
+    }
+
     /// Applies all of `edits` in one update of the index, or none. Safe to repeat.
     pub fn stage(&self, edits: &[IndexEdit]) -> Result<()> {
         let fail = |cause: String| Code::Git.error(format!("cannot update git's index: {cause}"));

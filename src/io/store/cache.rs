@@ -41,13 +41,6 @@ impl Cache<'_> {
         (header == self.header(body)).then(|| postcard::from_bytes(body).ok())?
     }
 
-    /// Whether any later edit is sure to change `stamp`. File systems keep coarse times, so an edit
-    /// soon after the last may leave them as they are.
-    fn is_settled(&self, stamp: &Stamp) -> bool {
-        let tick = if stamp.changed % 10_000_000 == 0 { 2_000_000_000 } else { 100_000_000 };
-        i128::from(stamp.changed) + tick < self.now.as_nanosecond()
-    }
-
     fn shard(
         &self,
         shard: usize,
@@ -65,7 +58,7 @@ impl Cache<'_> {
         let worth_keeping = |file: &Listed, doc: &Document| {
             file.stamp
                 .ok()
-                .filter(|stamp| self.is_settled(stamp) && !doc.has_flaw(FlawKind::Unreadable))
+                .filter(|stamp| stamp.is_settled(self.now) && !doc.has_flaw(FlawKind::Unreadable))
         };
         let mut learned = false;
         let document = |file: Listed| {

@@ -156,6 +156,12 @@ fn is_superseded(place: &str, catalog: &Catalog, project: &Project, scope: Scope
         && !own().any(|handoff| handoff.doc.meta.continues.iter().any(|other| other == place))
 }
 
+/// Differs whenever the same bytes might parse differently. `None` if that cannot be told.
+pub fn parser_key(project: &Project, program: Option<&Path>) -> Option<u64> {
+    let build = program.and_then(Stamp::at).map(|program| (program.size, program.modified))?;
+    Some(FxBuildHasher.hash_one((env!("CARGO_PKG_VERSION"), build, &project.settings.headings)))
+}
+
 /// The catalog, and warnings about what could not be listed.
 pub fn catalog(project: &Project, overlay: &Overlay, load: &Load) -> (Catalog, Vec<String>) {
     let mut listing = scan::list(project, load.scope);
@@ -165,13 +171,13 @@ pub fn catalog(project: &Project, overlay: &Overlay, load: &Load) -> (Catalog, V
     } else {
         Vec::new()
     });
-    let build = load.program.and_then(Stamp::at).map(|program| (program.size, program.modified));
+    let key = parser_key(project, load.program);
     let cache = Cache {
         state: &project.state,
         name: if load.scope == Scope::All { "all" } else { "active" },
-        key: FxBuildHasher.hash_one((env!("CARGO_PKG_VERSION"), build, &project.settings.headings)),
+        key: key.unwrap_or_default(),
         now: load.now,
-        writable: overlay.is_empty() && build.is_some(),
+        writable: overlay.is_empty() && key.is_some(),
     };
     let (roles, total, done) = (
         LazyLock::new(|| Roles::new(&project.settings.headings)),

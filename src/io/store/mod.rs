@@ -12,3 +12,4 @@ pub mod scan;
 pub mod state;
 pub mod steps;
 pub mod transaction;
+pub mod version;

@@ -19,7 +19,7 @@ pub enum Scope {
 }
 
 /// Changes whenever a file's content may have.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Stamp {
     pub size: u64,
     /// Nanoseconds since 1970.
@@ -32,6 +32,13 @@ pub struct Stamp {
 impl Stamp {
     pub fn at(path: &Path) -> Option<Self> {
         fs::metadata(path).ok().map(|metadata| Self::of(&metadata))
+    }
+
+    /// Whether any later edit is sure to change it. File systems keep coarse times, so an edit soon
+    /// after the last may leave them as they are.
+    pub fn is_settled(&self, now: jiff::Timestamp) -> bool {
+        let tick = if self.changed % 10_000_000 == 0 { 2_000_000_000 } else { 100_000_000 };
+        i128::from(self.changed) + tick < now.as_nanosecond()
     }
 
     fn of(metadata: &Metadata) -> Self {
@@ -227,8 +234,13 @@ pub fn records_above(project: &Project) -> Vec<Listed> {
     if !project.is_named || !project.path(&folder).is_dir() {
         return Vec::new();
     }
+    under(project, &folder)
+}
+
+/// The files under one folder of the store.
+pub fn under(project: &Project, folder: &str) -> Vec<Listed> {
     Walk { project, root: &project.real_store, scope: Scope::All, names_only: false }
-        .folder(&folder, &[])
+        .folder(folder, &[])
         .files
 }
 

@@ -2,7 +2,7 @@
 
 use super::lock::Lock;
 use serde::{Serialize, de::DeserializeOwned};
-use std::{io, io::Write, path::PathBuf, time::Duration};
+use std::{io, io::Read, io::Seek, io::Write, path::PathBuf, time::Duration};
 
 /// Every write to local state goes through here, so that a dry run makes none.
 #[derive(Clone, Debug)]
@@ -22,6 +22,14 @@ impl StateDir {
             .ok()
             .and_then(|bytes| serde_json::from_slice(&bytes).ok())
             .unwrap_or_default()
+    }
+
+    /// `length` bytes of a file from `offset`, or fewer if there are no more.
+    pub fn read_part(&self, name: &str, offset: u64, length: u64) -> io::Result<Vec<u8>> {
+        let mut file = std::fs::File::open(self.path(name))?;
+        let mut bytes = Vec::with_capacity(length.min(file.metadata()?.len()) as usize);
+        file.seek(io::SeekFrom::Start(offset))?;
+        file.take(length).read_to_end(&mut bytes).map(|_| bytes)
     }
 
     pub fn write(&self, name: &str, value: &impl Serialize) -> io::Result<()> {

@@ -3,7 +3,9 @@
 use super::findings::Redirects;
 use crate::document::front_matter;
 use crate::domain::milestone::relink::Moves;
-use crate::domain::{chain::Tasks, check::identity::Clashes, ledger::record::Record};
+use crate::domain::{
+    chain::Tasks, check::identity::Clashes, ledger::record::Record, ledger::record::Target,
+};
 use crate::io::store::files;
 use crate::model::{
     Action, Catalog, Change, ChangeSet, Code, ItemId, Result, State, StoreFile, name,
@@ -25,7 +27,7 @@ fn keep_closures(ws: &Workspace, catalog: &Catalog, clashes: &Clashes) -> Vec<Ch
     ws.ledger(catalog).entries.iter().for_each(|entry| {
         now.entry(entry.item.id).or_insert((entry.state, false)).1 |= entry.pinned
     });
-    let mut lost: BTreeMap<Action, Vec<(String, String)>> = BTreeMap::new();
+    let mut lost: BTreeMap<Action, Vec<Target>> = BTreeMap::new();
     for entry in &ws.ledger(&without).entries {
         let Some(&(state, pinned)) = now.get(&entry.item.id) else { continue };
         let closing = if state == State::Done { Action::Done } else { Action::Drop };
@@ -33,24 +35,12 @@ fn keep_closures(ws: &Workspace, catalog: &Catalog, clashes: &Clashes) -> Vec<Ch
             .into_iter()
             .filter(|(differs, _)| *differs)
         {
-            lost.entry(action)
-                .or_default()
-                .push((entry.item.id.to_string(), entry.item.short(400)));
+            lost.entry(action).or_default().push(Target::new(entry.item.id, &entry.item.full()));
         }
     }
-    let record = |(action, targets)| Record {
-        id: ws.new_id(),
-        time: ws.now(),
-        action,
-        why: Some("marked in a copy that was set aside"),
-        targets,
-        cancels: Vec::new(),
-        after: None,
-    };
-    lost.into_iter()
-        .map(record)
-        .map(|record| Change::create(ws.project.path(&record.path()), record.text()))
-        .collect()
+    let why = Some("marked in a copy that was set aside");
+    let record = |action| Record { why, ..Record::new(action, ws.now()) };
+    lost.into_iter().flat_map(|(action, targets)| ws.record(&record(action), &targets)).collect()
 }
 
 /// Adds an edit of `file`, on top of any that `set` already holds.

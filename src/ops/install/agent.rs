@@ -37,7 +37,11 @@ pub fn add_rules(edits: &mut Edits, agent: &Agent) -> Result<()> {
     {
         return Code::Invalid.fail("this is your home folder, whose agent settings apply to every project; run this inside a project");
     }
-    let text = edits.ws.project.templates()?.render(Template::RULES, &[])?;
+    let templates = edits.ws.project.templates()?;
+    let text = rules::Texts {
+        measured: templates.render(Template::RULES, &[("measured", "yes".to_owned())])?,
+        plain: templates.render(Template::RULES, &[])?,
+    };
     let import = agent.imports.is_some_and(|file| files::is_regular(&edits.at(file)));
     edits.update(&rules_file(edits, agent), |old| rules::put(old, agent, &text, import).map(Some))
 }

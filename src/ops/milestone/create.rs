@@ -2,7 +2,7 @@
 
 use super::view::MilestoneView;
 use crate::domain::milestone::manifest::{self, Heading, Source};
-use crate::domain::{milestone::relink::Moves, milestone::select, milestone::summary::Summary};
+use crate::domain::milestone::{page, relink::Moves, select, summary::Summary};
 use crate::model::name::{LESSONS_FILE, SUMMARY_FILE};
 use crate::model::{Catalog, Change, Code, HandoffView, Result, StoreFile};
 use crate::ops::report::Report;
@@ -16,7 +16,7 @@ use serde::Serialize;
 pub struct Request {
     pub name: Option<String>,
     pub only: Option<String>,
-    /// Stands in for the sources' summaries.
+    /// Stands in for the newest source's summary.
     pub overview: Option<String>,
     pub no_stage: bool,
 }
@@ -24,6 +24,8 @@ pub struct Request {
 #[derive(Serialize)]
 pub struct Closed {
     pub milestone: MilestoneView,
+    /// What is left for the agent to do.
+    pub left: Vec<String>,
     #[serde(flatten)]
     pub applied: Applied,
 }
@@ -73,7 +75,7 @@ pub fn close(
     if request.overview.as_ref().is_some_and(|overview| overview.trim().is_empty()) {
         return Code::Invalid.hinted(
             "the summary is empty",
-            "give it some text, or leave it out to use the handoffs' own summaries",
+            "give it some text, or leave it out to use the newest handoff's summary",
         );
     }
     let (number, folder) = Counter::for_milestones(ws, catalog).take(&slug(&title, "milestone"));
@@ -84,20 +86,14 @@ pub fn close(
     let (mut set, links) = relocate::plan(ws, "milestone create", &moves, catalog.files(), &[])?;
 
     let (id, now, ledger) = (ws.new_id(), ws.now(), ws.ledger(catalog));
-    let source_bytes =
-        sources.iter().filter_map(|source| ws.bytes(source).ok()).map(|bytes| bytes.len()).sum();
     let overview = request.overview.as_ref().map(|text| text.replace("\r\n", "\n"));
-    let last_closed = catalog.milestone_files.iter().filter_map(|file| file.time).max();
-    let records: Vec<&StoreFile> =
-        catalog.records.iter().filter(|record| record.time >= last_closed).collect();
     let contents = Summary {
-        records: &records,
         number,
         folder: &folder,
         title: &title,
         now,
         sources,
-        source_bytes,
+        catalog,
         ledger: &ledger,
         overview: overview.as_deref(),
     };
@@ -122,6 +118,7 @@ pub fn close(
     }
     if !request.no_stage {
         relocate::stage(ws, &mut set)?;
+        relocate::stage_records(ws, catalog, &mut set);
     }
     let moved = |source: &&StoreFile| HandoffView {
         path: format!("{folder}/{}", source.path),
@@ -130,10 +127,23 @@ pub fn close(
         ..source.view()
     };
     let handoffs = sources.iter().map(moved).collect();
+    if request.overview.as_ref().is_some_and(|overview| overview.len() > page::MOST_BYTES / 2) {
+        ws.warn("the Overview is kept whole, and leaves little of the page for the rest");
+    }
+    let unconfirmed = ledger.open(None).iter().filter(|entry| !entry.confirmed).count();
+    let summary = ws.shown_in_store(&format!("{folder}/{SUMMARY_FILE}"));
+    let left = [
+        request.overview.is_none().then(|| format!("Write the Overview in {summary}: what this milestone achieved, and why. Until then it is the newest handoff's summary.")),
+        Some(match unconfirmed {
+            0 => "Run `handoff review`, and answer it.".to_owned(),
+            n => format!("Run `handoff review`, and answer it: it has {}.", text::count(n, "unconfirmed item")),
+        }),
+    ];
     let applied = writer.apply(set)?;
     failures::clear(ws, failures::MILESTONE);
     Ok(Closed {
         applied,
+        left: left.into_iter().flatten().collect(),
         milestone: MilestoneView {
             number,
             id: Some(id),
@@ -148,9 +158,14 @@ pub fn close(
 impl Report for Closed {
     fn text(&self) -> String {
         let MilestoneView { number, title, handoffs, .. } = &self.milestone;
+        let left = self
+            .left
+            .iter()
+            .fold("Left for you:\n".to_owned(), |all, step| format!("{all}- {step}\n"));
+        let left = if self.applied.dry_run { "" } else { &left };
         let staged = if self.applied.staged { ", staged in git" } else { "" };
         format!(
-            "{} milestone {number}, {title}: {}{staged}.\n{}",
+            "{} milestone {number}, {title}: {}{staged}.\n{}{left}",
             self.applied.tense("Created", "Would create"),
             text::count(handoffs.len(), "handoff"),
             self.applied.lines()

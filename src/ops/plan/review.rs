@@ -191,19 +191,10 @@ fn withdraw(ws: &Workspace, plan: &Plan, tasks: &Tasks, why: &str) -> Option<Cha
         .into_iter()
         .filter_map(|head| head.implementation.clone())
         .filter(|id| tasks.state_of(id) == TaskState::Pending);
-    let targets: Vec<(String, String)> =
-        pending.map(|id| (id, format!("The task for the plan {}", plan.slug))).collect();
-    let record = ledger::record::Record {
-        id: ws.new_id(),
-        time: ws.now(),
-        action: Action::Drop,
-        why: Some(why),
-        targets,
-        cancels: Vec::new(),
-        after: None,
-    };
-    (!record.targets.is_empty())
-        .then(|| Change::create(ws.project.path(&record.path()), record.text()))
+    use ledger::record::{Record, Target};
+    let text = format!("The task for the plan {}", plan.slug);
+    let targets: Vec<Target> = pending.map(|id| Target::new(id, &text)).collect();
+    ws.record(&Record { why: Some(why), ..Record::new(Action::Drop, ws.now()) }, &targets).pop()
 }
 
 fn implementation(ws: &Workspace, catalog: &Catalog, plan: &Plan) -> Result<compose::Prepared> {

@@ -1,0 +1,126 @@
+//! An index of the store's passages, for `recall`, `search` and `review`.
+//!
+//! Terms lie in two segments: a large one that is seldom rebuilt, and one for the files that have
+//! changed since. A table says which passages count today. Every figure that a ranking uses comes
+//! from those alone, so an answer never depends on how the files are divided.
+
+pub mod passage;
+pub mod segment;
+pub mod table;
+
+use crate::text::{rank, terms::Key};
+use passage::{Passage, Passages};
+use rustc_hash::FxHashMap;
+use segment::{Block, Layout};
+use std::{cell::RefCell, rc::Rc};
+use table::{Source, Standing, Table};
+
+pub struct Index<'a> {
+    pub table: &'a Table,
+    layouts: &'a [Layout; 2],
+    read: &'a dyn Fn(usize, Block) -> Vec<u8>,
+    open: &'a dyn Fn(&Source) -> Option<Passages>,
+    opened: RefCell<FxHashMap<u32, Option<Rc<Passages>>>>,
+}
+
+/// The passages that hold one term.
+pub struct Holders {
+    /// In order, each with a count.
+    pub passages: Vec<(u32, u8)>,
+    pub rarity: f64,
+}
+
+/// How well a passage matches a query.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Match {
+    pub passage: u32,
+    pub score: f64,
+    /// A bit for each of the query's terms that it holds.
+    pub terms: u64,
+}
+
+impl Match {
+    /// The sum of the rarities of the terms that it holds.
+    pub fn shared(&self, terms: &[Holders]) -> f64 {
+        let held = terms.iter().enumerate().filter(|(n, _)| self.terms >> n & 1 == 1);
+        held.map(|(_, term)| term.rarity).sum()
+    }
+}
+
+impl<'a> Index<'a> {
+    /// `read` gives a block of a segment, and `open` a source's passages if it is as it was indexed.
+    pub fn new(
+        table: &'a Table,
+        layouts: &'a [Layout; 2],
+        read: &'a dyn Fn(usize, Block) -> Vec<u8>,
+        open: &'a dyn Fn(&Source) -> Option<Passages>,
+    ) -> Self {
+        Self { table, layouts, read, open, opened: RefCell::default() }
+    }
+
+    pub fn holders(&self, key: Key) -> Holders {
+        let mut passages = Vec::new();
+        for (n, first) in [0, self.layouts[0].passages].into_iter().enumerate() {
+            let bucket = self.layouts[n].bucket(key).map(|block| (self.read)(n, block));
+            let bucket = bucket.unwrap_or_default();
+            let all = segment::postings(&bucket, key).map(|(at, count)| (first + at, count));
+            passages.extend(all.filter(|(at, _)| self.table.standing(*at) != Standing::Gone));
+        }
+        Holders { rarity: rank::rarity(passages.len(), self.table.count), passages }
+    }
+
+    /// The holders of each of a query's terms.
+    pub fn terms(&self, query: &rank::Query) -> Vec<Holders> {
+        query.keys().into_iter().map(|key| self.holders(key)).collect()
+    }
+
+    /// Every passage that holds one of `terms`, in no particular order.
+    pub fn matches(&self, terms: &[Holders]) -> Vec<Match> {
+        let all: u64 = self.table.sources.iter().map(|source| u64::from(source.length)).sum();
+        let average = (all as f64 / self.table.count.max(1) as f64).max(1.0);
+        // For each passage, its place in `found`, from 1.
+        let (mut places, mut found) = (vec![0u32; self.table.lengths.len()], Vec::<Match>::new());
+        for (n, term) in terms.iter().enumerate().take(64) {
+            for &(passage, count) in &term.passages {
+                let place = &mut places[passage as usize];
+                if *place == 0 {
+                    found.push(Match { passage, ..Match::default() });
+                    *place = found.len() as u32;
+                }
+                let length = f64::from(self.table.lengths[passage as usize]) / average;
+                let own = &mut found[*place as usize - 1];
+                own.score += term.rarity * rank::strength(count.into(), length);
+                own.terms |= 1 << n;
+            }
+        }
+        found
+    }
+
+    /// The best `most` of `matches`, best first. Of equals the newer comes first.
+    pub fn best(&self, mut matches: Vec<Match>, most: usize) -> Vec<Match> {
+        let place = |found: &Match| {
+            let source = self.table.source(found.passage);
+            (source.age, &source.path, found.passage)
+        };
+        let order = |a: &Match, b: &Match| {
+            b.score.total_cmp(&a.score).then_with(|| place(a).cmp(&place(b)))
+        };
+        if matches.len() > most {
+            matches.select_nth_unstable_by(most, order);
+            matches.truncate(most);
+        }
+        matches.sort_by(order);
+        matches
+    }
+
+    /// The passages of a source's file, read now. `None` if the file has changed.
+    pub fn file(&self, source: &Source) -> Option<Rc<Passages>> {
+        let mut opened = self.opened.borrow_mut();
+        opened.entry(source.file_first).or_insert_with(|| (self.open)(source).map(Rc::new)).clone()
+    }
+
+    pub fn passage(&self, passage: u32) -> Option<Passage> {
+        let source = self.table.source(passage);
+        self.file(source)?.all.get((passage - source.file_first) as usize).cloned()
+    }
+}

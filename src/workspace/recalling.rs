@@ -1,0 +1,38 @@
+//! Recall, for the commands and hooks that use it.
+
+use super::{Workspace, index, index::Check};
+use crate::domain::recall::{Recall, Recalled, find::Bar};
+use crate::io::store::files;
+use crate::model::Result;
+use crate::text::paths;
+use std::path::Path;
+
+/// The tokens that a recall takes unless asked otherwise.
+pub const BUDGET: usize = 500;
+
+impl Workspace {
+    /// Whether a path is known to be gone: its folder is there, and it is not.
+    pub fn is_gone(&self, path: &str) -> bool {
+        let folder = paths::parent(path);
+        !folder.is_empty() && !paths::escapes(path) && self.has_file(folder) && !self.has_file(path)
+    }
+
+    /// A path that was typed here, from the project's root. `None` if it lies outside.
+    pub fn from_root(&self, path: &Path) -> Option<String> {
+        let path = files::real(&files::lexical(&self.context.origin.cwd, path));
+        path.strip_prefix(&self.project.root).ok().map(paths::slashed)
+    }
+
+    pub fn recall(
+        &self,
+        (task, files): (&str, &[String]),
+        bar: Bar,
+        budget: usize,
+        is_wanted: &dyn Fn(&Recalled) -> bool,
+    ) -> Result<Vec<Recalled>> {
+        let is_gone = &|path: &str| self.is_gone(path);
+        let recall = Recall { task, files, bar, budget, now: self.now(), is_gone, is_wanted };
+        let check = if bar == Bar::Asked { Check::Whole } else { Check::Quick };
+        index::ask(self, check, |index| recall.from(index))
+    }
+}
