@@ -19,6 +19,7 @@ pub struct Settings {
     pub rules: Rules,
     pub milestone: MilestoneRules,
     pub hooks: Hooks,
+    pub recall: Recall,
     pub spawn: Spawn,
     pub plan: Plan,
     pub generate: Generate,
@@ -37,6 +38,7 @@ impl Default for Settings {
             rules: Rules::default(),
             milestone: MilestoneRules::default(),
             hooks: Hooks::default(),
+            recall: Recall::default(),
             spawn: Spawn::default(),
             plan: Plan::default(),
             generate: Generate::default(),
@@ -113,6 +115,19 @@ pub struct Hooks {
 impl Default for Hooks {
     fn default() -> Self {
         Self { remind_every: 5, block_stop: false }
+    }
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default)]
+pub struct Recall {
+    /// The most tokens that hooks recall in one session; 0 turns that off.
+    pub session_budget: usize,
+}
+
+impl Default for Recall {
+    fn default() -> Self {
+        Self { session_budget: 2000 }
     }
 }
 

@@ -110,6 +110,10 @@ pub fn is_reserved(folder: &str) -> bool {
 }
 
 impl FileKind {
+    pub fn is_milestone_page(self) -> bool {
+        matches!(self, Self::Summary | Self::Lessons)
+    }
+
     /// `None` for anything that is not Markdown.
     pub fn of(path: &str) -> Option<Self> {
         let name = paths::file_name(path);

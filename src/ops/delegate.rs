@@ -6,7 +6,7 @@ use crate::domain::chain::{self, TaskState, Tasks};
 use crate::domain::{brief, chain::tree::Tree, ledger::refs};
 use crate::model::{HandoffView, Kind, Result};
 use crate::text::clip;
-use crate::workspace::{Scope, Workspace};
+use crate::workspace::{Scope, Workspace, recalling};
 use serde::Serialize;
 
 #[derive(Serialize)]
@@ -77,11 +77,21 @@ pub fn load(ws: &Workspace, reference: &str) -> Result<Loaded> {
         fenced ^= line.trim_start().starts_with("```");
         fenced || !is_hint(line)
     });
+    let mut context: String = context.collect();
+    if state.is_some() {
+        let task = format!("{} {} {context}", handoff.doc.title, handoff.doc.gist());
+        let memory = recalling::for_delegate(ws, &catalog, &task, &context)?;
+        context = if memory.is_empty() {
+            context
+        } else {
+            format!("{}\n{}", context.trim_end(), memory.trim_end())
+        };
+    }
     let values = [
         ("id", handoff.doc.id.clone()),
         ("title", handoff.doc.title.clone()),
         ("ancestors", ancestors.collect()),
-        ("context", context.collect()),
+        ("context", context),
         ("builder", flag(handoff.doc.kind() == Kind::Builder)),
         ("task", flag(state.is_some())),
     ];

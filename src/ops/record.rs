@@ -35,6 +35,9 @@ pub struct Recorded {
     items: Vec<ItemView>,
     /// The tasks that were withdrawn or taken up again.
     tasks: Vec<HandoffView>,
+    /// The older work that `--before` left open.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    spared: Vec<String>,
     #[serde(flatten)]
     applied: Applied,
 }
@@ -114,22 +117,18 @@ fn warn_of_later_twin(ws: &Workspace, ledger: &Ledger, entry: &Entry, chosen: &[
     }
 }
 
-/// The open work that is older than the handoff `reference`, and was not affirmed since.
+/// The open work that is older than the handoff `reference`, and apart from it the ids of what
+/// was pinned or affirmed since.
 fn older_than<'a, 'b>(
-    ws: &Workspace,
     catalog: &Catalog,
     ledger: &'b Ledger<'a>,
     reference: &str,
-) -> Result<Vec<&'b Entry<'a>>> {
+) -> Result<(Vec<&'b Entry<'a>>, Vec<String>)> {
     let age = refs::handoff(catalog, reference)?.age;
     let older = ledger.entries.iter().filter(|entry| entry.is_open() && entry.source.age > age);
     let (spared, older): (Vec<&Entry>, _) =
         older.partition(|entry| entry.pinned || entry.affirmed <= age);
-    if !spared.is_empty() {
-        let ids: Vec<&str> = spared.iter().map(|entry| entry.item.id.as_str()).collect();
-        ws.warn(format!("still open, as pinned or confirmed since: {}", text::some_of(&ids, 10)));
-    }
-    Ok(older)
+    Ok((older, spared.iter().map(|entry| entry.item.id.to_string()).collect()))
 }
 
 pub fn run(ws: &Workspace, request: &Request) -> Result<Recorded> {
@@ -154,9 +153,9 @@ pub fn run(ws: &Workspace, request: &Request) -> Result<Recorded> {
     chosen.extend(
         ledger.entries.iter().filter(|entry| request.stale && entry.stale && entry.is_open()),
     );
-    if let Some(reference) = &request.before {
-        chosen.extend(older_than(ws, &catalog, &ledger, reference)?);
-    }
+    let older = request.before.as_ref().map(|reference| older_than(&catalog, &ledger, reference));
+    let (older, spared) = older.transpose()?.unwrap_or_default();
+    chosen.extend(older);
     let mut seen = std::collections::HashSet::new();
     chosen.retain(|entry| seen.insert(entry.item.id));
     let (mut items, mut targets) = (Vec::new(), Vec::new());
@@ -205,6 +204,7 @@ pub fn run(ws: &Workspace, request: &Request) -> Result<Recorded> {
     let applied = writer.apply(ChangeSet::new(format!("handoff {action}"), changes))?;
     Ok(Recorded {
         action,
+        spared,
         items,
         tasks: delegated.iter().map(|task| task.view()).collect(),
         applied,
@@ -232,10 +232,20 @@ impl Report for Recorded {
             .tasks
             .iter()
             .fold(lines, |lines, task| format!("{lines}{verb} task {}: {}\n", task.id, task.title));
-        match self.items.len() {
+        let spared = match self.spared.is_empty() {
+            true => String::new(),
+            false => format!(
+                "Left open, as pinned or confirmed since: {}.\n",
+                text::some_of(&self.spared, 10)
+            ),
+        };
+        let lines = match self.items.len() {
             0 if self.tasks.is_empty() => "Nothing to change.\n".to_owned(),
-            all if all > most => format!("{lines}{verb} {} in all.\n", text::count(all, "item")),
+            all if all > MOST_LISTED => {
+                format!("{lines}{verb} {} in all.\n", text::count(all, "item"))
+            }
             _ => lines,
-        }
+        };
+        lines + &spared
     }
 }

@@ -5,7 +5,7 @@ use crate::document::{Roles, front_matter};
 use crate::domain::brief::layout::{Fitted, Part};
 use crate::domain::brief::since::Drift;
 use crate::domain::brief::{self, Brief};
-use crate::domain::ledger::story;
+use crate::domain::{ledger::story, recall::find::Bar};
 use crate::model::{Catalog, Code, FlawKind, HandoffView, Result, StoreFile};
 use crate::text::{clean, rank::Query, tokens};
 use crate::workspace::briefing::{budget, current};
@@ -83,6 +83,8 @@ pub fn run(ws: &Workspace, request: &Request) -> Result<Resumed> {
     let (ledger, drift) =
         rayon::join(|| ws.ledger(&catalog), || drift(ws, &catalog, lead?, uncommitted?));
     let (current, _) = current(ws, &catalog, lead);
+    let recall = |task: &String| ws.recall((task, &[]), Bar::Asked, budget / 4, &|_| true);
+    let recalled = request.focus.as_ref().map(recall).transpose()?.unwrap_or_default();
     let brief = match request.full {
         true => full(ws, &catalog, &ledger, &current),
         false => Brief {
@@ -94,6 +96,7 @@ pub fn run(ws: &Workspace, request: &Request) -> Result<Resumed> {
             current,
             exists: &|path| ws.has_file(path),
             focus: focus.as_ref(),
+            recalled: &recalled,
             now: ws.now(),
             budget,
         }

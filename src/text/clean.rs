@@ -3,8 +3,13 @@
 use std::borrow::Cow;
 
 fn is_control(c: char) -> bool {
-    (c.is_control() && !matches!(c, '\n' | '\t'))
-        || matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+    (c.is_control() && !matches!(c, '\n' | '\t')) || is_hidden(c)
+}
+
+/// Whether `c` is invisible to a reader and can change what a model reads: a direction override
+/// or a tag character.
+pub fn is_hidden(c: char) -> bool {
+    matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{E0000}'..='\u{E007F}')
 }
 
 /// Removes escape sequences, control characters and direction overrides. CRLF survives.
@@ -29,6 +34,37 @@ pub fn printable(text: &str) -> Cow<'_, str> {
         }
     }
     out.into()
+}
+
+/// `text` in which nothing passes for an agent's own framing. Such a tag has a joined name
+/// (`<system-reminder>`), names a role (`</user>`) or is a special token (`<|im_end|>`); its `<`
+/// becomes a `‹`. Generics such as `Vec<user_id>` are left alone.
+pub fn defused(text: &str) -> String {
+    const ROLES: &str =
+        "system|user|assistant|human|developer|instructions|task|feedback|thinking|rules|context";
+    let text = printable(text);
+    let opens_tag = |at: usize| {
+        let (before, rest) = (&text[..at], text[at + 1..].trim_start_matches(' '));
+        let name = rest.trim_start_matches(['/', ' ']);
+        let end = name.find(|c: char| !c.is_ascii_alphanumeric() && !"-_:".contains(c));
+        let (name, after) = name.split_at(end.unwrap_or(name.len()));
+        let is_spaced = text[at + 1..].starts_with(' ') && !rest.starts_with('/');
+        let lower = name.to_lowercase();
+        let has_role = lower
+            .split(['-', '_', ':'])
+            .next()
+            .is_some_and(|first| super::is_one_of(first, ROLES) && !first.is_empty());
+        let is_generic = before.ends_with(char::is_alphanumeric)
+            && !rest.starts_with('/')
+            && !lower.starts_with("system");
+        let is_framing = has_role
+            || (name.contains(['-', '_', ':'])
+                && name.starts_with(char::is_alphabetic)
+                && !name.ends_with(':'));
+        rest.starts_with('|') && !is_spaced
+            || (is_framing && !is_generic && !is_spaced && after.starts_with(['>', ' ', '/', '\n']))
+    };
+    text.char_indices().map(|(at, c)| if c == '<' && opens_tag(at) { '‹' } else { c }).collect()
 }
 
 /// Printable text on one line, with single spaces.

@@ -11,9 +11,12 @@ const COMMON: &str = "a an and are as at be been but by can could did do does fo
     that the their them then there these they this to us was we were what when where which who why will with would you your about after all also any before \
     der die das und ist ein eine mit von für den dem des zu im auf wie wird werden wurde welche nicht";
 
+/// Chinese particles and pronouns. A pair of characters with one of them straddles two words.
+const PARTICLES: &str = "的了把是在我你他她它们这那和与就也都吗呢吧啊么一个些给让帮再还很";
+
 pub fn is_common(word: &str) -> bool {
     static WORDS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| COMMON.split_whitespace().collect());
-    WORDS.contains(word)
+    WORDS.contains(word) || word.contains(|c| is_cjk(c) && PARTICLES.contains(c))
 }
 
 /// The English stem of a lower-case word; other words are left as they are.

@@ -1,10 +1,11 @@
 //! Recall, for the commands and hooks that use it.
 
 use super::{Workspace, index, index::Check};
-use crate::domain::recall::{Recall, Recalled, find::Bar};
+use crate::domain::brief::items::LineStyle;
+use crate::domain::recall::{self, Recall, Recalled, find::Bar};
 use crate::io::store::files;
-use crate::model::Result;
-use crate::text::paths;
+use crate::model::{Catalog, Result};
+use crate::text::{self, mentions, paths};
 use std::path::Path;
 
 /// The tokens that a recall takes unless asked otherwise.
@@ -35,4 +36,24 @@ impl Workspace {
         let check = if bar == Bar::Asked { Check::Whole } else { Check::Quick };
         index::ask(self, check, |index| recall.from(index))
     }
+}
+
+/// A line for every pinned item.
+pub fn pins(ws: &Workspace, catalog: &Catalog) -> String {
+    let (ledger, style) = (ws.ledger(catalog), LineStyle { budget: usize::MAX, branch: None });
+    let pins = ledger.entries.iter().filter(|entry| entry.pinned && entry.is_live());
+    pins.map(|entry| style.line(entry).short + "\n").collect()
+}
+
+/// For an agent that gets no brief: every pin, and then what bears on `task` and is not in `known`.
+pub fn for_delegate(ws: &Workspace, catalog: &Catalog, task: &str, known: &str) -> Result<String> {
+    let pins = pins(ws, catalog);
+    let said = text::words(&format!("{known} {pins}"));
+    let files: Vec<String> = mentions::files(known).into_iter().take(5).collect();
+    let recalled =
+        ws.recall((task, &files), Bar::Asked, BUDGET, &|passage| !passage.is_in(&said))?;
+    let sections =
+        [("Pinned in this project", pins), ("Recalled for this task", recall::text(&recalled))];
+    let sections = sections.into_iter().filter(|(_, lines)| !lines.is_empty());
+    Ok(sections.map(|(heading, lines)| format!("\n## {heading}\n{lines}")).collect())
 }

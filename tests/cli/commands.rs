@@ -74,6 +74,23 @@ fn closing_and_pinning_items() {
 }
 
 #[test]
+fn reviewing_and_noting() {
+    let mut t = Terminal::with_handoffs();
+    t.run(&["review"]);
+    t.s.write("handoffs/3-by-hand.md", "## Summary\nThe reset mail goes out.\n");
+    t.s.commit_as("Write the reset mail");
+    let [mail, limit, cookies] = ["reset mail", "Limit login", "cookies"].map(|part| t.s.id(part));
+    t.run(&["review", "review --budget 100 --json", &format!("done {mail}")]);
+    t.run(&[&format!("keep {limit}"), "drop --before 3 --why stale --dry-run"]);
+    t.run(&["drop --before 3 --why \"from the prototype\"", "review"]);
+    t.run(&[&format!("note \"Keep sessions in Postgres\" --pin --replaces {cookies}")]);
+    let note = t.s.id("Postgres");
+    t.run(&[&format!("show {note}"), &format!("show {note} --json"), "search cookies"]);
+    t.run(&[&format!("unpin {note}"), "note \"Retries hide the fault\" --kind dead-end --json"]);
+    insta::assert_snapshot!(t.seen);
+}
+
+#[test]
 fn closing_and_undoing_a_milestone() {
     let mut t = Terminal::with_handoffs();
     t.run(&["milestone create Accounts --dry-run", "milestone create Accounts", "milestone list"]);

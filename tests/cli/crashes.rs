@@ -11,15 +11,15 @@ const RECOVER: &str = "uninstall cline";
 /// The files and git's view of them, with ids and times blanked.
 fn state(s: &Sandbox) -> String {
     static RANDOM: LazyLock<regex_lite::Regex> = LazyLock::new(|| {
-        regex_lite::Regex::new(r"(?m)^(id|created|milestone|summary_hash|lessons_hash): .*")
-            .unwrap()
+        let keys = "id|created|milestone|summary_hash|lessons_hash";
+        regex_lite::Regex::new(&format!(r"(?m)^({keys}): .*|\d{{8}}T\d{{6}}Z-\w+-\w{{8}}")).unwrap()
     });
     let files: String = s
         .tree()
         .iter()
         .map(|(path, bytes)| format!("== {path}\n{}\n", String::from_utf8_lossy(bytes)))
         .collect();
-    RANDOM.replace_all(&files, "").into_owned() + &s.git("status --porcelain --no-renames")
+    RANDOM.replace_all(&(files + &s.git("status --porcelain --no-renames")), "").into_owned()
 }
 
 fn with_fault(s: &Sandbox, line: &str, fault: &str) -> Run {
@@ -30,7 +30,7 @@ fn with_fault(s: &Sandbox, line: &str, fault: &str) -> Run {
 
 /// Kills `line` at each step in turn, then fails each step.
 fn survives(start: &Sandbox, line: &str, least_steps: usize) {
-    let view = |s: &Sandbox| (s.paths("--all"), s.open());
+    let view = |s: &Sandbox| (s.paths("--all"), s.standings());
     let finished = start.duplicate();
     finished.out(line);
     let (before, after, views) = (state(start), state(&finished), [view(start), view(&finished)]);
@@ -90,6 +90,47 @@ fn five_handoffs() -> Sandbox {
 #[test]
 fn milestone_create() {
     survives(&five_handoffs(), "milestone create m", 25);
+}
+
+#[test]
+fn milestone_create_with_records_to_stage() {
+    let s = Sandbox::repo();
+    s.hand_off_each("a");
+    s.commit();
+    s.out(&format!("done {}", s.id("on a")));
+    survives(&s, "milestone create m", 15);
+}
+
+/// Two unconfirmed steps and a pinned decision.
+fn to_be_judged() -> Sandbox {
+    let s = Sandbox::repo();
+    s.write("handoffs/1-a.md", "## Decisions\n- **PIN**: Use X\n## Next Steps\n- Alpha\n- Bravo\n")
+        .write("handoffs/2-b.md", "Other work.")
+        .commit();
+    s
+}
+
+#[test]
+fn note() {
+    let s = to_be_judged();
+    survives(&s, &format!("note \"Use Y\" --replaces {}", s.id("Use X")), 5);
+}
+
+#[test]
+fn keep() {
+    let s = to_be_judged();
+    survives(&s, &format!("keep {}", s.id("Alpha")), 5);
+}
+
+#[test]
+fn unpin() {
+    let s = to_be_judged();
+    survives(&s, &format!("unpin {}", s.id("Use X")), 5);
+}
+
+#[test]
+fn drop_before() {
+    survives(&to_be_judged(), "drop --before 2 --why old", 5);
 }
 
 #[test]

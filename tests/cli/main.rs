@@ -32,10 +32,14 @@ mod limits;
 mod manual;
 mod mcp;
 mod milestones;
+#[cfg(debug_assertions)]
+mod notes;
 mod numbers;
 mod parsing;
 mod plans;
 mod properties;
+#[cfg(debug_assertions)]
+mod review;
 mod rules;
 mod rules_files;
 mod search;

@@ -45,7 +45,7 @@ fn the_tool_list_is_small() {
     let tools = Client::start(&Sandbox::new()).ask("tools/list", json!({}));
     let names = column(&tools["result"]["tools"], "name");
     println!("{} bytes", tools.to_string().len());
-    assert!(names.len() <= 8 && tools.to_string().len() < 6000);
+    assert!(names.len() <= 11 && tools.to_string().len() < 6000);
     assert!(names.concat().bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_'));
 }
 
@@ -65,4 +65,33 @@ fn faults_are_results_secrets_are_masked_and_the_server_ends_with_its_input() {
     drop(client.0.stdin.take());
     assert!(client.0.wait().unwrap().success());
     assert_eq!(s.out("mcp"), "");
+}
+
+#[test]
+fn an_agent_can_note_a_rule_and_answer_the_review() {
+    let s = Sandbox::new();
+    s.write("handoffs/1-a.md", "## Decisions\n- Use cookies\n## Next Steps\n- Alpha\n- Bravo\n")
+        .write("handoffs/2-b.md", "Other work.");
+    let mut client = Client::start(&s);
+    assert_eq!(client.call("review", json!({})).unwrap(), s.out("review"));
+    has(&s.out("review"), &["Alpha", "Bravo"]);
+    let kept = client.call("items", json!({ "action": "keep", "ids": [s.id("Alpha")] }));
+    has(&kept.unwrap(), &["Kept"]);
+    for incomplete in [
+        json!({ "action": "drop", "before": 2 }),
+        json!({ "action": "done", "before": 2, "why": "old" }),
+    ] {
+        has(&client.call("items", incomplete).unwrap_err(), &["`before` goes with"]);
+    }
+    client.call("items", json!({ "action": "drop", "before": 2, "why": "old" })).unwrap();
+    assert_eq!(s.open(), ["Alpha"]);
+
+    let note = json!({ "text": "Use tokens", "pin": true, "replaces": s.id("cookies") });
+    has(&client.call("note", note).unwrap(), &["(decision, pinned): Use tokens", "It replaces"]);
+    has(&client.call("show", json!({ "ref": 1 })).unwrap(), &["[replaced by: Use tokens"]);
+    client.call("items", json!({ "action": "unpin", "ids": [s.id("tokens")] })).unwrap();
+    assert_eq!(s.json("items --pinned")["items"], json!([]));
+    has(&client.call("note", json!({})).unwrap_err(), &["`text` is required"]);
+    let no_answer = json!({ "action": "note", "ids": [s.id("Alpha")] });
+    has(&client.call("items", no_answer).unwrap_err(), &["`action`"]);
 }

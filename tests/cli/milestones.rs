@@ -1,8 +1,9 @@
 //! Creating and undoing milestones.
 
-use crate::common::{Sandbox, has, lacks};
+use crate::common::{Sandbox, has, lacks, page, section};
 
 const SUMMARY: &str = "handoffs/1-m/0-milestone-summary.md";
+const LESSONS: &str = "handoffs/1-m/0-lessons-learned.md";
 const FOUR: [&str; 4] =
     ["1-m/1-committed.md", "1-m/2-edited.md", "1-m/3-untracked.md", "1-m/4-ignored.md"];
 
@@ -188,8 +189,9 @@ fn a_side_branch_is_warned_of_handoffs_that_the_default_branch_has() {
 }
 
 #[test]
-fn a_summary_tells_what_became_of_items_from_earlier_milestones() {
-    let s = Sandbox::new();
+#[cfg_attr(not(debug_assertions), ignore = "needs the pinned clock")]
+fn a_dropped_decision_is_a_reversal_and_a_closed_or_dropped_step_is_not_told() {
+    let s = Sandbox::pinned();
     s.hand_off("a", "## Decisions\n- Keep sessions in memory\n## Next Steps\n- Add limits\n- Add a captcha\n- Add a log\n");
     s.out("milestone create first");
     let (limits, memory, captcha) = (s.id("limits"), s.id("memory"), s.id("captcha"));
@@ -200,17 +202,12 @@ fn a_summary_tells_what_became_of_items_from_earlier_milestones() {
     s.out(&format!("drop {memory} {captcha} --why \"two servers now\""));
     s.out("milestone create second");
     let summary = s.read("handoffs/2-second/0-milestone-summary.md");
-    let (changes, rest) = summary.split_once("## Key Decisions").expect("decisions");
-    has(changes, &["- Add limits"]);
     has(
-        rest,
-        &[
-            "No longer holds: Keep sessions",
-            "Dropped: Add a captcha",
-            "Why: two servers now",
-            "[ ] Add a log",
-        ],
+        section(&summary, "Reversals"),
+        &["No longer holds: Keep sessions", "dropped: two servers now"],
     );
+    has(section(&summary, "Open Items"), &["[ ] Add a log"]);
+    lacks(&summary, &["Add limits", "captcha", "## Key Decisions", "## Changes Implemented"]);
     assert_eq!(s.open(), ["Add a log"]);
 }
 
@@ -219,4 +216,94 @@ fn moves_are_listed_by_number() {
     let s = Sandbox::new();
     s.write("handoffs/9-a.md", "Nine.").write("handoffs/10-b.md", "Ten.");
     has(&s.out("milestone create m"), &["1-m/9-a.md\n  move   handoffs/10-b.md"]);
+}
+
+#[test]
+fn each_file_is_one_page_and_counts_what_it_leaves_out() {
+    let s = Sandbox::new();
+    let lists = [
+        ("Done", SUMMARY, "Changes Implemented"),
+        ("Decisions", SUMMARY, "Key Decisions"),
+        ("Next Steps", SUMMARY, "Open Items"),
+        ("Discoveries", LESSONS, "Discoveries"),
+        ("Dead Ends", LESSONS, "Dead Ends"),
+    ];
+    let list = |at: usize| {
+        let bullet =
+            |n| format!("- The größe of part{at}x{n} depends on table{at}y{n} and key{at}z{n}\n");
+        format!("## {}\n{}", lists[at].0, (0..150).map(bullet).collect::<String>())
+    };
+    s.hand_off("a", &(0..lists.len()).map(list).collect::<String>());
+    let before = s.items("");
+    s.out("milestone create m");
+    for (_, path, heading) in lists {
+        let text = s.read(path);
+        assert!((6000..=8000).contains(&page(&text).len()), "{path}: {}", page(&text).len());
+        let list = section(&text, heading).trim_end();
+        let shown = list.lines().filter(|line| line.starts_with("- ")).count();
+        assert!(shown > 0, "{heading}");
+        let last = list.lines().last().unwrap();
+        has(last, &[&format!(" {} ", 150 - shown)]);
+        let command = last.split('`').nth(1).unwrap().strip_prefix("handoff ").unwrap();
+        assert_eq!(s.json(command)["items"].as_array().unwrap().len(), 150, "{command}");
+    }
+    assert_eq!(s.items(""), before);
+}
+
+#[test]
+fn the_overview_is_left_to_the_agent_unless_it_is_given() {
+    let s = Sandbox::new();
+    s.hand_off_each("a b");
+    has(&s.out("milestone create m"), &["Left for you:", "Write the Overview", "handoff review"]);
+    assert_eq!(section(&s.read(SUMMARY), "Overview"), "Overview\n\nWorked on b.\n");
+    s.out("milestone undo");
+    let closed = s.feed("milestone create m --summary-file - --json", "Our own.").ok().json();
+    assert_eq!(closed["left"], serde_json::json!(["Run `handoff review`, and answer it."]));
+    assert_eq!(section(&s.read(SUMMARY), "Overview"), "Overview\n\nOur own.\n");
+}
+
+#[test]
+fn a_step_that_was_closed_before_a_milestone_is_closed_in_a_clone() {
+    let s = Sandbox::repo();
+    s.hand_off_each("a b");
+    s.commit();
+    s.out(&format!("done {}", s.id("on a")));
+    s.write("handoffs/scratch.txt", "mine").out("milestone create m");
+    s.git("commit -qm milestone");
+    assert_eq!(s.git("status --porcelain"), "?? handoffs/scratch.txt\n");
+    s.git("clone -q . ../clone");
+    assert_eq!(s.at("../clone").open(), ["Follow up on b"]);
+}
+
+#[test]
+fn records_are_not_staged_where_they_are_ignored_or_nothing_is_staged() {
+    for (ignored, flag) in [("handoffs/0-ledger/", ""), ("", "--no-stage")] {
+        let s = Sandbox::repo();
+        s.write(".gitignore", ignored).hand_off_each("a");
+        s.commit();
+        s.out(&format!("done {}", s.id("on a")));
+        s.out(&format!("milestone create m {flag}"));
+        lacks(&s.git("ls-files"), &["0-ledger"]);
+    }
+}
+
+#[test]
+fn a_projects_own_template_may_put_any_list_on_either_page() {
+    let s = Sandbox::new();
+    s.write(
+        "handoffs/0-templates/milestone-summary.md",
+        "# Release {{ number }}: {{ title }}\n\n{{ overview }}\n\n## Learned\n\n{{ discoveries }}\n\n## Next Steps\n\n{{ open }}\n",
+    )
+    .write("handoffs/0-templates/lessons-learned.md", "# Why\n\n{{ decisions }}\n");
+    s.hand_off("a", "## Summary\nIt works.\n## Decisions\n- Use X\n## Discoveries\n- The clock drifts\n## Next Steps\n- Ship\n");
+    let (files, items) = (s.tree(), s.items(""));
+    s.out("milestone create m");
+    has(
+        &s.read(SUMMARY),
+        &["# Release 1: m\n\nIt works.", "## Learned\n\n- The clock drifts (^", "- [ ] Ship (^"],
+    );
+    has(&s.read(LESSONS), &["# Why\n\n- Use X (^"]);
+    assert_eq!(s.items(""), items);
+    s.out("milestone undo");
+    assert_eq!(s.tree(), files);
 }

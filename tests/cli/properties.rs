@@ -163,3 +163,67 @@ proptest! {
         prop_assert_eq!(&open_ids(&s), &merged[0]);
     }
 }
+
+/// What a branch may do to an item; `bullet` replaces it in a handoff.
+const ACTS: &[&str] = &[
+    "keep ID",
+    "done ID",
+    "drop ID --why moot",
+    "reopen ID",
+    "pin ID",
+    "unpin ID",
+    "note \"NEW\"",
+    "note \"NEW\" --replaces ID",
+    "bullet",
+];
+
+proptest! {
+    #![proptest_config(seeded(12))]
+
+    #[test]
+    #[cfg_attr(not(debug_assertions), ignore = "needs the pinned clock")]
+    fn answers_from_two_branches_merge_cleanly_and_alike_in_either_order(acts in prop::collection::vec((any::<bool>(), select(ACTS), 0..3usize), 8..14)) {
+        let s = Sandbox::pinned();
+        write(&s, 1, "base", 1, "## Decisions\n- **PIN**: Use cookies\n## Next Steps\n- Alpha\n- Bravo\n");
+        write(&s, 2, "later", 2, "Other work.");
+        s.commit();
+        let (ids, start) = (["cookies", "Alpha", "Bravo"].map(|part| s.id(part)), s.standings());
+        let branches = ["left", "right"];
+        let clones = branches.map(|branch| {
+            s.git(&format!("worktree add -q -b {branch} ../{branch}"));
+            s.at(&format!("../{branch}"))
+        });
+        let mut written = Vec::new();
+        for (n, (right, act, item)) in acts.into_iter().enumerate() {
+            let (side, id, new) = (&clones[usize::from(right)], &ids[item], format!("Rule {n}"));
+            if act == "bullet" {
+                side.hand_off(&format!("h{n}"), &format!("## Decisions\n- {new} (replaces ^{id})\n"));
+            } else {
+                // Some answers do not fit the item, such as `done` for a decision.
+                let run = side.run(&act.replace("ID", id).replace("NEW", &new));
+                prop_assert!(run.code == Some(0) || run.err.contains(&format!("{id} is ")), "{run:?}");
+            }
+            written.extend((act == "bullet" || act.starts_with("note")).then_some(new));
+        }
+        let apart = clones.map(|side| {
+            side.commit();
+            side.standings()
+        });
+        let merged = [[0, 1], [1, 0]].map(|order| {
+            s.git("switch -q --detach main");
+            for side in order {
+                s.git(&format!("merge -q --no-edit {}", branches[side]));
+            }
+            s.standings()
+        });
+        prop_assert_eq!(&merged[0], &merged[1]);
+        prop_assert_eq!(merged[0].len(), start.len() + written.len());
+        // Neither side knew of the other's closures, so none can have been taken back.
+        let closed = |lines: &[String], text: &str| {
+            lines.iter().any(|line| ["done", "dropped"].iter().any(|state| line.starts_with(&format!("{text}: {state}"))))
+        };
+        for text in ["Use cookies", "Alpha", "Bravo"] {
+            prop_assert_eq!(closed(&merged[0], text), apart.iter().any(|side| closed(side, text)), "{}", text);
+        }
+    }
+}

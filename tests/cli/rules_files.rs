@@ -1,6 +1,6 @@
 //! `init`, and the rules that agents read.
 
-use crate::common::{Run, Sandbox, has, lacks, split};
+use crate::common::{Sandbox, has, lacks};
 
 #[test]
 fn init_lists_its_changes_and_can_be_run_twice() {
@@ -45,23 +45,39 @@ fn every_command_in_the_rules_runs_as_written() {
     s.hand_off("a", "## Next Steps\n- Ship\n## Decisions\n- Use X\n");
     let rules = s.read(".clinerules");
     assert!(rules.chars().count() < 1500, "{}", rules.len());
-    let commands: Vec<&str> = rules.split('`').skip(1).step_by(2).collect();
-    assert_eq!(commands.len(), 8);
+    let quoted = rules.split('`').skip(1).step_by(2);
+    let commands: Vec<&str> = quoted.filter(|line| line.starts_with("handoff ")).collect();
+    assert_eq!(commands.len(), 9);
     for line in commands {
-        // `ID` is the one word that an agent has to replace.
-        let words =
-            split(&line.replace("ID", &s.id(if line.contains("done") { "Ship" } else { "Use X" })));
-        let mut command = s.command(if words[0] == "milestone" {
-            env!("CARGO_BIN_EXE_milestone")
-        } else {
-            env!("CARGO_BIN_EXE_handoff")
-        });
-        command.args(&words[1..]);
-        assert_ne!(Run::of(command, "").ok().out, "", "{line}");
+        // These two are all that an agent has to replace.
+        let id = s.id(if line.contains("done") { "Ship" } else { "Use X" });
+        let line = line["handoff ".len()..].replace("ID", &id).replace('…', "Use Y");
+        assert!(!s.out(&line).is_empty() || line.starts_with("recall"), "{line}");
     }
-    assert_eq!(s.items(""), ["next done: Ship", "decision dropped: Use X"]);
-    has(&rules, &["--debug-exchanges N", "--segment-done"]);
-    s.out("due --debug-exchanges 1 --segment-done");
+    assert_eq!(
+        s.items(""),
+        ["decision noted: Use Y", "next done: Ship", "decision dropped: Use X"]
+    );
+    has(&rules, &["`--replaces ID`", "(replaces ^ID)"]);
+}
+
+#[test]
+fn only_agents_whose_hooks_do_not_measure_are_told_to_call_due() {
+    for (agents, path, measured) in [
+        ("claude", "CLAUDE.md", true),
+        ("codex", "AGENTS.md", true),
+        ("cline", ".clinerules", false),
+        ("opencode", "AGENTS.md", false),
+        ("codex opencode", "AGENTS.md", false),
+        ("opencode codex", "AGENTS.md", false),
+    ] {
+        let s = Sandbox::repo();
+        s.out(&format!("install {agents}"));
+        let rules = s.read(path);
+        assert_eq!(rules.contains("handoff due"), !measured, "{agents}: {rules}");
+        has(&rules, &["handoff note", "handoff review", "handoff new"]);
+        assert!(rules.chars().count() < 1500, "{agents}: {}", rules.chars().count());
+    }
 }
 
 #[test]

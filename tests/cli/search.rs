@@ -59,6 +59,7 @@ fn it_covers_the_archive_milestones_and_plans_and_can_be_narrowed() {
     assert_eq!(hits(&s, "bucket --kind milestone"), ["1-m/0-milestone-summary.md"]);
     assert_eq!(hits(&s, "bucket --kind plan"), ["0-plans/limits/v1.md"]);
     assert_eq!(hits(&s, "bucket --kind decision"), ["1-m/1-old.md"]);
+    assert_eq!(hits(&s, "bucket --kind plan,decision"), ["1-m/1-old.md", "0-plans/limits/v1.md"]);
     for hit in s.json("search bucket")["hits"].as_array().unwrap() {
         let line = s
             .out(&format!("show {}", hit["ref"].as_str().unwrap()))
@@ -85,4 +86,17 @@ fn a_decision_from_200_handoffs_ago_comes_back_for_its_task() {
         &s.out("resume --for \"add a retry to the webhook handler\""),
         &["Decisions:\n- Webhooks are retried with idempotency keys", "Polish screen 201"],
     );
+}
+
+#[test]
+fn it_finds_notes_and_the_reasons_in_records() {
+    let s = Sandbox::new();
+    s.hand_off("a", "## Next Steps\n- Add a captcha\n");
+    assert_eq!(hits(&s, "accessibility invoices"), [""; 0]);
+    s.out(&format!("drop {} --why \"it fails the accessibility audit\"", s.id("captcha")));
+    s.out("note \"Invoices are numbered without gaps\"");
+    has(&s.out("search accessibility"), &["(record, ", "audit (drop: Add a captcha)"]);
+    let found = s.json("search invoice");
+    assert_eq!(column(&found["hits"], "ref"), [s.id("Invoices")]);
+    assert_eq!(column(&found["hits"], "kind"), ["note"]);
 }

@@ -58,6 +58,9 @@ fn nothing_derived_repeats_a_secret() {
         "generate --type system-state",
         "new next",
         &format!("drop {id} --why {token}"),
+        &format!("note \"Rotated {token}\" --pin"),
+        "search rotated",
+        "review",
         "milestone create",
         "milestone show",
     ] {
@@ -68,5 +71,5 @@ fn nothing_derived_repeats_a_secret() {
         lacks(&(path + &String::from_utf8(bytes).unwrap()), &[&token, "hunter2", key]);
     }
     has(&s.out("milestone show"), &["[masked GitHub token]", "[masked private key]"]);
-    assert_eq!(s.out("show 1"), body);
+    assert_eq!(s.json("show 1")["text"], body);
 }

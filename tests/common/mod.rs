@@ -81,6 +81,11 @@ pub fn section<'a>(brief: &'a str, name: &str) -> &'a str {
     brief.split("\n## ").skip(1).find(|part| part.starts_with(name)).unwrap_or_default()
 }
 
+/// What a file holds below its front-matter.
+pub fn page(text: &str) -> &str {
+    text.split_once("\n---\n").unwrap().1.trim_start()
+}
+
 /// The values of `key` in a JSON list, as text.
 pub fn column(list: &Value, key: &str) -> Vec<String> {
     let text = |value: &Value| value.as_str().map_or(value.to_string(), str::to_owned);
@@ -392,6 +397,20 @@ impl Sandbox {
                 )
             })
             .collect()
+    }
+
+    /// Every item as `text: state`, with `confirmed` and `pinned` where it is, sorted.
+    #[track_caller]
+    pub fn standings(&self) -> Vec<String> {
+        let items = self.json("items --all")["items"].take();
+        let line = |item: &Value| {
+            let flags = ["confirmed", "pinned"].into_iter().filter(|flag| item[flag] == true);
+            let [text, state] = ["text", "state"].map(|key| item[key].as_str().unwrap());
+            flags.fold(format!("{text}: {state}"), |line, flag| format!("{line} {flag}"))
+        };
+        let mut lines: Vec<String> = items.as_array().unwrap().iter().map(line).collect();
+        lines.sort();
+        lines
     }
 
     /// The paths of the handoffs that `list` gives with `flags`.

@@ -1,7 +1,8 @@
 //! Reading real stores, and closing milestones over them.
 
-use crate::common::{Sandbox, column, has, tree};
+use crate::common::{Sandbox, column, has, page, tree};
 use crate::{copy_of, projects};
+use std::collections::BTreeSet;
 
 #[test]
 fn every_store_is_read_in_place_within_every_budget() {
@@ -29,7 +30,7 @@ fn every_store_is_read_in_place_within_every_budget() {
 }
 
 #[test]
-fn a_milestone_keeps_every_item_and_undo_gives_back_every_byte() {
+fn a_milestone_is_two_pages_keeps_every_item_and_undo_gives_back_every_byte() {
     for project in projects() {
         let s = copy_of(&project);
         let ledger = || {
@@ -42,24 +43,19 @@ fn a_milestone_keeps_every_item_and_undo_gives_back_every_byte() {
             rows.sort();
             rows
         };
-        let (before, items) = (s.tree(), ledger());
+        let open = || {
+            let items = s.json("items")["items"].take();
+            BTreeSet::from_iter(column(&items, "id").into_iter().zip(column(&items, "confirmed")))
+        };
+        let (before, items, was_open) = (s.tree(), ledger(), open());
         s.out("milestone create all");
-        let written = s.read("handoffs/1-all/0-milestone-summary.md")
-            + &s.read("handoffs/1-all/0-lessons-learned.md");
-        println!(
-            "{}: summaries are {}% of the sources",
-            project.display(),
-            100 * written.len() / before.values().map(Vec::len).sum::<usize>()
-        );
-        assert_eq!(ledger(), items);
-        for ((id, state), kind) in &items {
-            assert!(
-                written.contains(id)
-                    || !(state == "open"
-                        || ["decision", "problem", "dead-end"].contains(&kind.as_str())),
-                "{id}"
-            );
+        for name in ["0-milestone-summary.md", "0-lessons-learned.md"] {
+            let bytes = page(&s.read(&format!("handoffs/1-all/{name}"))).len();
+            println!("{}: {name} has {bytes} bytes", project.display());
+            assert!(bytes <= 8000);
         }
+        assert_eq!(ledger(), items);
+        assert_eq!(open(), was_open);
         s.out("milestone undo");
         assert!(s.tree() == before, "{}", project.display());
     }

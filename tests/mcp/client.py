@@ -29,8 +29,9 @@ async def walk(client, project):
 
     tools = (await client.list_tools()).tools
     listed = json.dumps([tool.model_dump(by_alias=True, exclude_none=True) for tool in tools])
-    assert len(tools) <= 8 and len(listed) < 6000, len(listed)
+    assert len(tools) <= 11 and len(listed) < 6000, len(listed)
     assert all(re.fullmatch("[a-z_]+", tool.name) for tool in tools)
+    assert {"review", "note", "recall"} <= {tool.name for tool in tools}
 
     assert "no handoffs yet" in await call("resume")
     assert "A handoff is due" in await call("due", exchanges=10)
@@ -47,6 +48,16 @@ async def walk(client, project):
     assert "1-login.md" in await call("search", query="cookie")
     await call("items", action="done", ids=[limits])
     assert "rate limits" not in await call("resume")
+    (cookies,) = re.findall(r"^\w{8}", await call("items", kind="decision"), re.MULTILINE)
+    await call("note", text="Clients carry a bearer token", pin=True, replaces=cookies)
+    brief = await call("resume")
+    assert "bearer token" in brief and "cookies" not in brief
+
+    await call("note", text="Translate the mails", kind="next")
+    (project / "handoffs/3-by-hand.md").write_text("Other work.\n")
+    (mails,) = re.findall(r"^- (\w{8}): Translate", await call("review"), re.MULTILINE)
+    await call("items", action="keep", ids=[mails])
+    assert "Translate" not in await call("review")
     assert "Steps" in await call("plan_submit", fails=True, content="# Reset\n## Goal\ng\n")
     assert "awaiting_approval" in await call("plan_submit", content=PLAN)
 

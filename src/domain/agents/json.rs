@@ -8,6 +8,8 @@ use jsonc_parser::{
 use serde_json::{Value, json};
 
 const CALL: &str = "handoff hook ";
+/// The tools that read or edit a file. Codex reads through its shell.
+const FILE_TOOLS: &str = "Read|Edit|MultiEdit|Write|NotebookEdit|Bash|apply_patch";
 
 pub struct Settings(CstRootNode);
 
@@ -106,7 +108,11 @@ impl Settings {
             // Codex allows the end of a session no more than three seconds.
             let timeout = if name == "SessionEnd" { 3 } else { 20 };
             if !groups.elements().iter().any(calls_us) {
-                groups.append(input(&json!({ "hooks": [{ "type": "command", "command": format!("{CALL}{target} {event}"), "timeout": timeout }] })));
+                let mut group = json!({ "hooks": [{ "type": "command", "command": format!("{CALL}{target} {event}"), "timeout": timeout }] });
+                if name == "PostToolUse" {
+                    group["matcher"] = FILE_TOOLS.into();
+                }
+                groups.append(input(&group));
             }
         }
         Ok(())

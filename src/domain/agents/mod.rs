@@ -160,9 +160,10 @@ pub fn hooks_of(name: &str) -> Option<Hooks> {
 }
 
 /// Each event that we hook into, by the agents' name for it and by ours.
-pub const EVENTS: [(&str, &str); 5] = [
+pub const EVENTS: [(&str, &str); 6] = [
     ("SessionStart", "session-start"),
     ("UserPromptSubmit", "user-prompt-submit"),
+    ("PostToolUse", "post-tool-use"),
     ("Stop", "stop"),
     ("PreCompact", "pre-compact"),
     ("SessionEnd", "session-end"),

@@ -124,7 +124,10 @@ pub fn focused<'a, 'b>(
 pub fn pinned(style: LineStyle, ledger: &Ledger) -> Part {
     let pinned: Vec<&Entry> =
         ledger.entries.iter().filter(|entry| entry.pinned && entry.is_live()).collect();
-    style.fill(Part::new("Pinned", 150, "pinned item", "handoff items --pinned"), &pinned)
+    let part =
+        style.fill(Part::new("Pinned", 150, "pinned item", "handoff items --pinned"), &pinned);
+    // Pins come before all else, until they would take half the brief.
+    Part { weight: if part.cost() <= style.budget / 2 { 10_000 } else { part.weight }, ..part }
 }
 
 /// The confirmed work among `open`, that of the leading line first. Other lines of work that have

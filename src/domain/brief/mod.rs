@@ -7,6 +7,7 @@ pub mod quote;
 pub mod since;
 pub mod standing;
 
+use super::recall::Recalled;
 use super::{chain::Tasks, ledger::Entry, ledger::Ledger, plan::PlanState, plan::view::PlanView};
 use crate::document::Roles;
 use crate::model::{Catalog, Shape, StoreFile};
@@ -34,6 +35,8 @@ pub struct Brief<'a> {
     /// What else is going on, from outside the ledger: a compacted session, tasks and plans.
     pub current: Vec<Part>,
     pub focus: Option<&'a Query>,
+    /// What bears on the task that was named, best first.
+    pub recalled: &'a [Recalled],
     /// Whether a path from the project's root is there.
     pub exists: &'a dyn Fn(&str) -> bool,
     pub now: Timestamp,
@@ -210,8 +213,24 @@ impl<'a> Brief<'a> {
         let mut open: Vec<&Entry> = self.ledger.open(self.lead);
         open.retain(|entry| !entry.pinned && !said.items.contains(&entry.item.id));
         let words = text::words(&said.text);
+        let recalled: Vec<&Recalled> = self
+            .recalled
+            .iter()
+            .filter(|passage| {
+                let is_pinned =
+                    |id| self.ledger.find(id).is_ok_and(|entry| entry.pinned || entry.is_open());
+                !passage.is_in(&words) && !passage.id.as_deref().is_some_and(is_pinned)
+            })
+            .collect();
+        let words = recalled
+            .iter()
+            .fold(words.clone(), |all, passage| all + " " + &text::words(&passage.text));
+        let is_recalled =
+            |id: &str| recalled.iter().any(|passage| passage.id.as_deref() == Some(id));
         let is_said = |known: Known| match known {
-            Known::Item(entry) => said.items.contains(&entry.item.id),
+            Known::Item(entry) => {
+                said.items.contains(&entry.item.id) || is_recalled(entry.item.id.as_str())
+            }
             Known::Remark(_, remark) => {
                 words.contains(&text::words(remark.text.rsplit(": ").next().unwrap_or_default()))
             }
@@ -243,7 +262,9 @@ impl<'a> Brief<'a> {
         parts.extend(snapshot);
         parts.push(items::confirmed(style, &open, self.lead));
         parts.extend(waiting);
+        let for_task = Part::new("Standing", 400, "recalled passage", "handoff recall");
         parts.extend([
+            for_task.with(recalled.iter().map(|passage| passage.bullet.trim_end().to_owned())),
             self.sources(None).habits(&said.text, self.budget),
             standing.part(style, self.ledger, is_said),
         ]);

@@ -296,10 +296,16 @@ impl<'a, 'b> Sources<'a, 'b> {
     /// Weighs what recurs and what names files. Of passages that say the same, the newest speaks.
     fn compare(&self, scored: Vec<(f64, Known<'a, 'b>)>) -> Vec<(f64, Known<'a, 'b>)> {
         let texts: Vec<String> = scored.iter().map(|(_, known)| known.text()).collect();
-        let vocabulary = Vocabulary::new(texts.iter().map(String::as_str));
+        let pins = self.ledger.entries.iter().filter(|entry| entry.pinned && entry.is_live());
+        let pins = pins.take(MOST_COMPARED).map(|entry| &*entry.item.text);
+        let vocabulary = Vocabulary::new(texts.iter().map(String::as_str).chain(pins));
         let in_play: FxHashSet<&str> = self.files_in_play().into_iter().take(30).collect();
         let weigh = |(at, (score, known)): (usize, &(f64, Known<'a, 'b>))| {
-            let (age, alike) = (known.source().age, vocabulary.alike(at, ALIKE));
+            let (pins, alike): (Vec<_>, Vec<_>) = vocabulary
+                .alike(at, ALIKE)
+                .into_iter()
+                .partition(|(other, _)| *other >= scored.len());
+            let age = known.source().age;
             let others: FxHashSet<u32> = alike
                 .iter()
                 .map(|(other, _)| scored[*other].1.source().age)
@@ -308,6 +314,7 @@ impl<'a, 'b> Sources<'a, 'b> {
             let spoken_for = alike
                 .iter()
                 .filter(|(other, _)| (scored[*other].1.source().age, *other) < (age, at))
+                .chain(&pins)
                 .map(|(_, share)| *share)
                 .fold(0.0, f64::max);
             let files: Vec<&str> = mentions::paths(&texts[at]).collect();

@@ -13,7 +13,7 @@ static LINK: LazyLock<Option<regex_lite::Regex>> =
 /// What a passage is good for, by its heading and its signs. Later is better.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Worth {
-    /// A title, a heading, a block of code or a record: found by a search, and never recalled.
+    /// A title, a heading, code, a record or a quoted item: found by a search, and never recalled.
     Label,
     /// Work to be done.
     Step,
@@ -97,7 +97,8 @@ fn about(path: &str, doc: &Document) -> Passage {
     Passage { lines: 1..1, text, item: None, worth: Worth::Label }
 }
 
-fn of_body(text: &str, doc: &Document, roles: &Roles) -> Vec<Passage> {
+/// `quotes` keeps the lines that only refer to an item, which are most of a milestone's page.
+fn of_body(text: &str, doc: &Document, roles: &Roles, quotes: bool) -> Vec<Passage> {
     let (blocks, source) = (passages::split(text, roles), Vec::from_iter(text.lines()));
     let flat = |lines: &Range<u32>| {
         flat(source.get(lines.start as usize - 1..lines.end as usize - 1).unwrap_or_default())
@@ -109,8 +110,9 @@ fn of_body(text: &str, doc: &Document, roles: &Roles) -> Vec<Passage> {
         &items[at(lines.start)..at(lines.end)]
     };
     // Lines that only refer to an item belong to that item's file.
-    let borrowed: rustc_hash::FxHashSet<u32> =
-        doc.marks.iter().filter(|mark| mark.replacement.is_none()).map(|mark| mark.line).collect();
+    let references = doc.marks.iter().filter(|mark| mark.replacement.is_none());
+    let borrowed: rustc_hash::FxHashMap<u32, _> =
+        references.rev().map(|mark| (mark.line, ItemId::whole(&mark.id))).collect();
     let (mut found, mut owners) = (Vec::new(), Vec::<Option<&Item>>::new());
     for block in &blocks {
         let parent = block.parent.map(|at| &blocks[at]);
@@ -133,9 +135,14 @@ fn of_body(text: &str, doc: &Document, roles: &Roles) -> Vec<Passage> {
             let own = flat(&lines);
             if own.starts_with("<!--")
                 || is_placeholder(&own)
-                || borrowed.contains(&start)
+                || (!quotes && borrowed.contains_key(&start))
                 || own.starts_with(document::LEFT_OUT)
             {
+                continue;
+            }
+            if let Some(id) = borrowed.get(&start) {
+                let item = id.map(|id| (id, ItemKind::Reference));
+                found.push(Passage { lines, text: own, item, worth: Worth::Label });
                 continue;
             }
             let is_bare = is_label
@@ -184,7 +191,8 @@ impl Passages {
             && !doc.has_flaw(crate::model::FlawKind::Unreadable)
         {
             let text = document::readable(&encoding::text_of(bytes));
-            all.extend(of_body(&secrets::mask_in_place(&text), &doc, roles));
+            let quotes = FileKind::of(path).is_some_and(FileKind::is_milestone_page);
+            all.extend(of_body(&secrets::mask_in_place(&text), &doc, roles, quotes));
         }
         Self { all, changed: doc.meta.files }
     }

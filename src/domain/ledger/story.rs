@@ -1,10 +1,13 @@
 //! What has happened to an item, and how a dropped one is marked wherever it is still printed.
 
 use super::{Entry, Ledger, acts::How, refs::named};
-use crate::model::{Action, Catalog, FileKind, Mark, State, StoreFile};
+use crate::model::{Action, Catalog, FileKind, ItemId, Mark, State, StoreFile};
 use crate::text::{clean, clip};
 use rustc_hash::FxHashSet;
 use serde::Serialize;
+
+/// Opens a line of a milestone that tells an item's fate itself.
+pub const REVERSED: &str = "No longer holds: ";
 
 /// One thing that happened to an item.
 #[derive(Serialize)]
@@ -94,9 +97,16 @@ pub fn fate(ledger: &Ledger, entry: &Entry) -> Option<String> {
 
 /// The `text` of `file`, with the fate of each dropped item at the end of its first line.
 pub fn marked(ledger: &Ledger, file: &StoreFile, text: &str) -> String {
-    let fates: std::collections::BTreeMap<u32, String> = (file.doc.items.iter())
-        .filter(|item| item.tick.is_none())
-        .filter_map(|item| Some((item.line, fate(ledger, ledger.get(item.id)?)?)))
+    let own = file.doc.items.iter().filter(|item| item.tick.is_none());
+    // A milestone's page is made of other files' items.
+    let quoted = file
+        .doc
+        .marks
+        .iter()
+        .filter(|mark| file.file_kind.is_milestone_page() && !mark.text.starts_with(REVERSED));
+    let fates: std::collections::BTreeMap<u32, String> = (own.map(|item| (item.line, item.id)))
+        .chain(quoted.filter_map(|mark| Some((mark.line, ItemId::whole(&mark.id)?))))
+        .filter_map(|(line, id)| Some((line, fate(ledger, ledger.get(id)?)?)))
         .collect();
     let mark = |(number, line): (u32, &str)| match fates.get(&number) {
         Some(fate) => {

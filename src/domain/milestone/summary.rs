@@ -174,7 +174,7 @@ impl<'a> Summary<'a> {
         let line = |entry: &Entry| {
             self.ledger.closure(entry).filter(|closure| is_own(closure.by))?;
             let fate = clean::inert(&story::fate(self.ledger, entry)?);
-            let old = self.line("No longer holds: ", &entry.item.short(200), entry);
+            let old = self.line(story::REVERSED, &entry.item.short(200), entry);
             Some((in_order(entry), if fate == "dropped" { old } else { format!("{old}; {fate}") }))
         };
         let lines: Vec<_> = dropped.filter_map(line).collect();

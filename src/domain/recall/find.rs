@@ -9,9 +9,8 @@ use crate::text::{self, mentions, paths, rank::Query, terms};
 /// No budget has room for more.
 const MOST: usize = 200;
 
-fn tune(name: &str, default: f64) -> f64 {
-    std::env::var(name).ok().and_then(|v| v.parse().ok()).unwrap_or(default)
-}
+/// The rarity of a word that no passage holds, in a store of some thirty handoffs.
+const USUAL_RARITY: f64 = 8.0;
 
 /// How sure a match must be.
 #[derive(Clone, Copy, PartialEq)]
@@ -29,12 +28,12 @@ fn weight(index: &Index, passage: u32, bar: Bar) -> f64 {
         (Standing::Closed | Standing::Dropped | Standing::Repeated | Standing::Gone, _) => 0.0,
         (_, Worth::Label) => 0.0,
         (Standing::Pinned, _) => 2.0,
-        (_, Worth::Warning) => tune("W5", 1.5),
-        (_, Worth::Knowledge) => tune("W4", 1.25),
+        (_, Worth::Warning) => 1.5,
+        (_, Worth::Knowledge) => 1.25,
         _ if bar == Bar::Unasked => 0.0,
         (Standing::Unconfirmed, _) => 0.5,
-        (_, Worth::Plain) => tune("W3", 0.9),
-        (_, Worth::Report | Worth::Step) => tune("W2", 0.7),
+        (_, Worth::Plain) => 0.9,
+        (_, Worth::Report | Worth::Step) => 0.7,
     };
     if by_worth == 0.0 {
         return 0.0;
@@ -47,49 +46,48 @@ fn weight(index: &Index, passage: u32, bar: Bar) -> f64 {
         return 0.0;
     }
     // A few words are seldom a whole thought, although their length flatters them.
-    let length =
-        (f64::from(index.table.lengths[passage as usize]) / tune("L", 10.0)).min(1.0).sqrt();
-    by_worth
-        * length
-        * (1.0 - tune("A", 0.15) + tune("A", 0.15) / (1.0 + f64::from(source.age) / 10.0))
+    let length = (f64::from(index.table.lengths[passage as usize]) / 10.0).min(1.0).sqrt();
+    by_worth * length * (0.85 + 0.15 / (1.0 + f64::from(source.age) / 10.0))
 }
 
 /// The passages that bear on `text`, best first.
 pub fn for_task(index: &Index, text: &str, bar: Bar) -> Vec<Match> {
-    let Some(query) = Query::new(text) else { return Vec::new() };
-    let terms = index.terms(&query);
-    let unheard_of = text::rank::rarity(0, index.table.count);
+    let is_telling = |word: &String| {
+        !terms::is_common(word) && (word.len() > 2 || word.contains(|c: char| c.is_ascii_digit()))
+    };
+    let query = Query::new(text).filter(|_| terms::split(text).iter().any(is_telling));
+    let terms = query.map(|query| index.terms(&query)).unwrap_or_default();
     let whole: f64 = terms.iter().map(|term| term.rarity).sum();
-    let mut matches = index.matches(&terms);
-    // Measured in terms that no passage holds, so that the bar is the same in any size of store.
+    // The bar is set in words that no passage holds. In a small store few words meet by chance.
+    let unit = text::rank::rarity(0, index.table.count);
+    let size = (unit / USUAL_RARITY).min(1.0);
     let is_enough = |found: &Match| {
         let shared = found.shared(&terms);
-        let (least, share) = match bar {
-            Bar::Asked => (tune("E", 0.9), tune("S", 0.0)),
-            Bar::Unasked => (tune("UE", 1.3), 0.0),
-        };
-        let is_all = shared >= tune("ALL", 0.99) * whole
-            && shared >= tune("AE", 0.5) * unheard_of
-            && bar == Bar::Asked;
-        is_all || (shared >= least * unheard_of && shared >= share * whole)
+        match bar {
+            Bar::Asked => {
+                shared >= (1.25 * size).max(0.5) * unit
+                    || (shared >= 0.6 * whole && shared >= 0.4 * size * unit)
+            }
+            Bar::Unasked => {
+                shared >= (1.5 * size).max(0.8) * unit
+                    && shared >= 0.15 * whole
+                    && found.terms.count_ones() > 1
+            }
+        }
     };
-    matches.retain_mut(|found| {
-        found.score *= weight(index, found.passage, bar);
-        found.score > 0.0
-    });
-    if std::env::var("DBG").is_ok() {
-        let b = matches.iter().map(|m| m.shared(&terms)).fold(0.0, f64::max);
-        eprintln!("{:.2} {:.2} {}", b / unheard_of, b / whole, terms.len());
-    }
-    if !matches.iter().any(is_enough) {
+    let mut matches = index.matches(&terms);
+    if !matches.iter().any(|found| is_enough(found) && weight(index, found.passage, bar) > 0.0) {
         return Vec::new();
     }
-    if bar == Bar::Unasked {
-        matches.retain(is_enough);
-    }
+    // Someone who asks, and has one good match, gets the next best as well.
+    matches.retain_mut(|found| {
+        let is_wanted = bar == Bar::Asked || is_enough(found);
+        found.score *= if is_wanted { weight(index, found.passage, bar) } else { 0.0 };
+        found.score > 0.0
+    });
     let mut best = index.best(matches, MOST);
     let first = best.first().map_or(0.0, |found| found.score);
-    best.retain(|found| found.score >= first * tune("T", 0.4));
+    best.retain(|found| found.score >= 0.4 * first);
     best
 }
 
@@ -117,24 +115,23 @@ pub fn for_file(index: &Index, path: &str, bar: Bar) -> Vec<Match> {
             .next()
             .is_some();
     if is_identifier || bar == Bar::Asked {
-        holders(module).for_each(|at| raise(at, if is_identifier { 0.7 } else { tune("M", 0.4) }));
+        holders(module).for_each(|at| raise(at, if is_identifier { 0.7 } else { 0.4 }));
     }
     if bar == Bar::Asked {
         let table = index.table;
-        let own = holders(&passage::changed(&lower))
-            .chain(holders(&with_folder).filter(|_| tune("N", 1.0) > 0.0));
+        let own = holders(&passage::changed(&lower)).chain(holders(&with_folder));
         let runs: rustc_hash::FxHashSet<usize> = own.map(|at| table.run_of(at)).collect();
         for source in runs.into_iter().map(|run| &table.sources[run]) {
             let own = (source.first..).take_while(|at| {
                 std::ptr::eq(table.source(*at), source) && table.standing(*at) != Standing::Gone
             });
-            own.filter(|at| table.worth(*at) >= Worth::Knowledge)
-                .for_each(|at| raise(at, tune("H", 0.3)));
+            own.filter(|at| table.worth(*at) >= Worth::Knowledge).for_each(|at| raise(at, 0.3));
         }
     }
+    // Lists of changed files name every file, so here worth counts twice.
     let weighed = scores.into_iter().map(|(passage, score)| Match {
         passage,
-        score: score * weight(index, passage, bar),
+        score: score * weight(index, passage, bar).powi(2),
         terms: 0,
     });
     let mut best = index.best(weighed.filter(|found| found.score > 0.0).collect(), 40);

@@ -23,8 +23,6 @@ pub struct Recalled {
     /// As it is printed.
     #[serde(skip)]
     pub bullet: String,
-    #[serde(skip)]
-    pub kind: Option<ItemKind>,
 }
 
 impl Recalled {
@@ -70,6 +68,7 @@ impl Recall<'_> {
             (_, Some(ItemKind::Next | ItemKind::Blocker)) => "Open: ",
             _ => "",
         };
+        let passage = Passage { text: clean::defused(&passage.text), ..passage };
         let gone = mentions::paths(&passage.text).find(|path| (self.is_gone)(path));
         // `show` takes the id, so a long name would only cost tokens.
         let name = (id.is_none() || source.label.len() <= 8).then(|| source.label.clone());
@@ -91,7 +90,6 @@ impl Recall<'_> {
             text: passage.text,
             id,
             bullet,
-            kind,
         }
     }
 

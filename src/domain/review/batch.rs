@@ -41,7 +41,7 @@ impl Why {
             }
             Self::FileGone => "Names a file that is gone: drop it, or keep it if it still holds",
             Self::MaybeStanding => {
-                "Maybe a standing rule: pin it if every session must know it, else keep"
+                "Maybe a standing rule: pin the few that every session must know, and keep the others (`recall` finds them when they matter)"
             }
         }
     }
@@ -89,7 +89,7 @@ fn closing(remaining: usize, older: Option<(&str, usize)>) -> String {
     let mut text = "\n## Answer\nEach takes many ids: `handoff done ID…`, `handoff drop ID… --why \"reason\"`, `handoff keep ID…`, `handoff pin ID…`.\n".to_owned();
     if let Some((reference, count)) = older {
         text += &format!(
-            "{} not shown. Most old work is long finished: after you keep what is not, `handoff drop --before {reference} --why \"reason\"` retires the rest, and `handoff reopen ID` brings one back.\n",
+            "{} not shown. They are older still, and nearly all such work is finished or moot, so do not read them all: keep what is open above, then retire the rest with `handoff drop --before {reference} --why \"reason\"`. Nothing is deleted, and `search` and `reopen` still reach it.\n",
             text::count(count, "unconfirmed item")
         );
     }
@@ -113,9 +113,9 @@ impl Batch {
         let mut all: Vec<(usize, Candidate)> =
             queues.into_iter().flat_map(|queue| queue.into_iter().enumerate()).collect();
         all.sort_by_key(|(nth, candidate)| match candidate.why {
-            Why::MaybeReplaced if !candidate.entry.pinned => nth * 3,
+            Why::MaybeReplaced if !candidate.entry.pinned => nth * 8,
             // These are few and short, and every later session gains by them.
-            Why::MaybeStanding => nth / 2,
+            Why::MaybeStanding => nth / 3,
             _ => *nth,
         });
         let mut seen = rustc_hash::FxHashSet::default();

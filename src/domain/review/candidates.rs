@@ -11,11 +11,11 @@ use std::collections::HashMap;
 /// How many items are compared with each other, the newest first.
 const MOST_COMPARED: usize = 3000;
 /// The share of their telling words at which two items are on one subject.
-const SAME_SUBJECT: f64 = 0.3;
+const SAME_SUBJECT: f64 = 0.33;
 /// The share at which one only says the other again.
 const SAME_WORDS: f64 = 0.8;
 /// More than these could not all be pinned.
-const MOST_STANDING: usize = 15;
+const MOST_STANDING: usize = 24;
 
 named_enum! {
     /// Why an item is on the review.
@@ -186,7 +186,7 @@ pub fn by_likeness<'a, 'b>(
     };
     let standing = ranked
         .into_iter()
-        .take(200)
+        .take(300)
         .filter(|known| !known.is_fragment())
         .filter_map(Known::entry)
         .filter_map(standing);

@@ -3,6 +3,7 @@
 use crate::domain::agents::Hooks;
 use crate::model::error::{Code, Result};
 use crate::ops::hooks::{agent as agent_hook, agent::HookInput};
+use crate::text::clean;
 use crate::workspace::Workspace;
 use serde_json::{Value, json};
 use std::path::PathBuf;
@@ -38,7 +39,7 @@ impl Payload {
             .filter(|folder| folder.is_absolute() && crate::io::store::files::is_folder(folder))
     }
 
-    fn input(&self, fields: &Value) -> HookInput {
+    fn input(&self, fields: &Value, folder: &std::path::Path) -> HookInput {
         HookInput {
             session: self
                 .text(&["/session_id", "/conversation_id", "/taskId"])
@@ -51,6 +52,8 @@ impl Payload {
                 .to_owned(),
             window: fields["context_window"]["context_window_size"].as_u64(),
             prompt_id: self.text(&["/generation_id"]).map(str::to_owned),
+            files: super::touched::files(&fields["tool_input"], folder),
+            resumed: fields["source"] == "resume",
         }
     }
 }
@@ -69,9 +72,10 @@ pub fn answer(
     if fields["agent_id"].is_string() {
         return Ok(None);
     }
-    let input = payload.input(fields);
+    let input = payload.input(fields, &ws.context.origin.cwd);
     let by_scripts = matches!(hooks, Hooks::Scripts(_));
     let inject = |name: &str, text: &str| {
+        let text = clean::defused(text);
         let reply = match hooks {
             Hooks::Scripts(_) => {
                 json!({ "cancel": false, "contextModification": text, "errorMessage": "" })
@@ -94,6 +98,9 @@ pub fn answer(
         "userpromptsubmit" => {
             Ok(agent_hook::prompt(ws, &input)?
                 .map(|reminder| inject("UserPromptSubmit", &reminder)))
+        }
+        "posttooluse" => {
+            Ok(agent_hook::after_tool(ws, &input)?.map(|text| inject("PostToolUse", &text)))
         }
         "stop"
             if by_scripts

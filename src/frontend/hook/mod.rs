@@ -2,6 +2,7 @@
 //! because agents read other codes as an order to block.
 
 pub mod agent;
+mod touched;
 
 use crate::model::{
     activity::Activity,
@@ -43,7 +44,8 @@ pub fn run(mut context: Context, call: &Call) -> Reply {
         Err(error) => (Reply::default(), Some(error)),
     };
     let name = format!("hook {} {}", call.agent, call.event);
-    if call.agent != "git" {
+    // A line for every tool that the agent runs would drown the log.
+    if call.agent != "git" && (call.event != "post-tool-use" || error.is_some()) {
         ws.log(Activity::new(
             ws.now(),
             name.trim_end(),

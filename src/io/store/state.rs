@@ -49,6 +49,12 @@ impl StateDir {
         file.persist(&path).map(drop).map_err(|error| error.error)
     }
 
+    /// Waits a moment for a lock. Without it the caller goes on, and at worst repeats itself.
+    pub fn lock(&self, name: &str) -> Option<Lock> {
+        let take = || Lock::exclusive(&self.path(name), Duration::from_secs(2), |_| {}).ok();
+        (!self.dry_run).then(take)?
+    }
+
     /// Adds lines to a log. One that has grown past `most_bytes` first becomes `older`.
     pub fn append(
         &self,

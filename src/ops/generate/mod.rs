@@ -112,6 +112,7 @@ pub fn run(ws: &Workspace, request: Request) -> Result<Generated> {
         drift: drift.as_ref(),
         current,
         focus: None,
+        recalled: &[],
         now,
         budget,
     };

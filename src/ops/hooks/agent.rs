@@ -1,15 +1,19 @@
 //! What the agents' hooks do. Each session has a small file of local state.
 
+use super::recalled::Given;
 use crate::config::settings::Trigger;
 use crate::domain::rules::{Facts, Rule};
 use crate::model::{Catalog, Doing, Event, Result, StoreFile};
 use crate::ops::{generate, resume};
 use crate::text::hash;
-use crate::workspace::{Scope, Workspace, measure::Measured, snapshot, verdicts, verdicts::Due};
+use crate::workspace::{
+    Scope, Workspace, index, index::Check, measure::Measured, snapshot, verdicts, verdicts::Due,
+};
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 
 const FOLDER: &str = "sessions";
+const GIVEN: &str = "given";
 const MOST_SESSIONS: usize = 50;
 
 /// What an agent tells a hook.
@@ -21,6 +25,10 @@ pub struct HookInput {
     pub window: Option<u64>,
     /// Set by callers that may fire twice for one prompt.
     pub prompt_id: Option<String>,
+    /// The files that a tool has read or edited.
+    pub files: Vec<PathBuf>,
+    /// The session goes on with the context that it had.
+    pub resumed: bool,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -110,6 +118,21 @@ impl<'a> Session<'a> {
     }
 }
 
+/// Changes what the session was given. An agent runs tools side by side, so their hooks take turns.
+fn with_given<T>(
+    ws: &Workspace,
+    input: &HookInput,
+    change: impl FnOnce(&mut Given) -> Result<T>,
+) -> Result<T> {
+    let state = &ws.project.state;
+    let file = format!("{GIVEN}/{:016x}.json", hash::bits(&[&input.session]));
+    let _turn = state.lock("given.lock");
+    let mut given = state.read(&file);
+    let outcome = change(&mut given)?;
+    // Unsaved, the same would be recalled again and again.
+    state.write(&file, &given).doing("write", &state.path(&file)).map(|()| outcome)
+}
+
 /// The brief, as `wrap` presents it, in under `most` characters. With `once`, only the first time.
 pub fn start(
     ws: &Workspace,
@@ -122,7 +145,7 @@ pub fn start(
     if std::mem::replace(&mut session.state.briefed, true) && once {
         return Ok(None);
     }
-    ws.project.state.trim(FOLDER, MOST_SESSIONS);
+    [FOLDER, GIVEN].into_iter().for_each(|folder| ws.project.state.trim(folder, MOST_SESSIONS));
     // The brief matters more than remembering that it was given.
     drop(session.save());
     let mut budget = ws.settings().brief.budget.min(most / 4);
@@ -131,6 +154,15 @@ pub fn start(
             resume::run(ws, &resume::Request { budget: Some(budget), ..Default::default() })?.brief;
         let wrapped = wrap(&brief.text);
         if wrapped.chars().count() < most || budget < 200 {
+            drop(with_given(ws, input, |given| {
+                *given = if input.resumed { std::mem::take(given) } else { Given::default() };
+                given.add_brief(&brief.text);
+                Ok(())
+            }));
+            // The other hooks of this session must not have to read the archive.
+            if ws.settings().recall.session_budget > 0 && !brief.sections.is_empty() {
+                drop(index::ask(ws, Check::Whole, |_| ()));
+            }
             return Ok((!brief.sections.is_empty()).then_some(wrapped));
         }
         budget = budget * 9 / 10;
@@ -152,7 +184,9 @@ pub fn prompt(ws: &Workspace, input: &HookInput) -> Result<Option<String>> {
             .session
             .apply(Event::Prompt { text: input.prompt.clone(), time: Some(ws.now()) });
     }
-    let due = session.judge(1)?;
+    let recall = || with_given(ws, input, |given| given.recall(ws, &input.prompt, &[]));
+    let (due, recalled) = rayon::join(|| session.judge(1), recall);
+    let due = due?;
     let state = &mut session.state;
     let rules: Vec<Rule> = due.handoff.reasons.iter().map(|reason| reason.rule).collect();
     state.answered.retain(|rule| rules.contains(rule));
@@ -176,7 +210,19 @@ pub fn prompt(ws: &Workspace, input: &HookInput) -> Result<Option<String>> {
     }
     // If it were not saved, the same reminder would come with every prompt.
     session.save()?;
-    Ok((!sentences.is_empty()).then(|| sentences.join(" ")))
+    let reminder = (!sentences.is_empty()).then(|| sentences.join(" "));
+    Ok(reminder.into_iter().chain(recalled?).reduce(|first, second| format!("{first}\n\n{second}")))
+}
+
+/// What bears on the files that a tool has touched for the first time.
+pub fn after_tool(ws: &Workspace, input: &HookInput) -> Result<Option<String>> {
+    if input.files.is_empty() || ws.settings().recall.session_budget == 0 {
+        return Ok(None);
+    }
+    with_given(ws, input, |given| {
+        let files = given.new_files(ws, &input.files);
+        given.recall(ws, "", &files)
+    })
 }
 
 /// The reason to keep the agent going, at most once in a session and only where that is asked for.
@@ -197,6 +243,7 @@ pub fn before_compaction(ws: &Workspace, input: &HookInput) -> Result<()> {
     let mut session = Session::open(ws, input);
     session.catch_up();
     session.state.briefed = false;
+    with_given(ws, input, |given| Ok(drop(std::mem::take(given))))?;
     let catalog = ws.load(Scope::Recent)?;
     let latest = ws.lead(&catalog);
     snapshot::save(

@@ -2,10 +2,10 @@
 
 use crate::config::template::Template;
 use crate::domain::{chain::Tasks, plan::DRAFT_FILE, plan::Plan, plan::view::PlanView};
-use crate::model::{Code, Result};
+use crate::model::{Catalog, Code, Result};
 use crate::ops::report::Report;
 use crate::text::{count, secrets};
-use crate::workspace::{Scope, Workspace, plans};
+use crate::workspace::{Scope, Workspace, plans, recalling};
 use serde::Serialize;
 
 #[derive(Serialize)]
@@ -53,12 +53,12 @@ impl Report for AboutPlan {
 fn about(
     ws: &Workspace,
     slug: &str,
-    write: impl FnOnce(&Plan, &PlanView) -> Result<String>,
+    write: impl FnOnce(&Plan, &PlanView, &Catalog) -> Result<String>,
 ) -> Result<AboutPlan> {
     let catalog = ws.load(Scope::All)?;
     let plan = plans::find(ws, &catalog, slug)?;
     let view = plan.view(&Tasks::new(&catalog));
-    Ok(AboutPlan { text: write(&plan, &view)?, timeline: plan.timeline(), plan: view })
+    Ok(AboutPlan { text: write(&plan, &view, &catalog)?, timeline: plan.timeline(), plan: view })
 }
 
 fn latest_changes(plan: &Plan) -> Option<String> {
@@ -67,13 +67,19 @@ fn latest_changes(plan: &Plan) -> Option<String> {
 }
 
 pub fn show(ws: &Workspace, slug: &str) -> Result<AboutPlan> {
-    about(ws, slug, |plan, view| {
+    about(ws, slug, |plan, view, catalog| {
         let moves: Vec<String> = view.moves.iter().map(|legal| legal.to_string()).collect();
         let sections = [
             ("Warning", plan.edited().last().map(|version| plan.edit_warning(*version))),
             ("Goal", plan.section("Goal")),
             ("Acceptance Criteria", plan.section("Acceptance Criteria")),
             ("Steps", plan.section("Steps")),
+            ("Dependencies", plan.section("Dependencies")),
+            (
+                "Pinned in this project",
+                Some(recalling::pins(ws, catalog).trim_end().to_owned())
+                    .filter(|pins| !pins.is_empty()),
+            ),
             ("Changed since the last version", latest_changes(plan)),
             ("Timeline", Some(format!("- {}", plan.timeline().join("\n- ")))),
         ];
@@ -95,7 +101,7 @@ pub fn show(ws: &Workspace, slug: &str) -> Result<AboutPlan> {
 
 /// Between two versions; by default the last two.
 pub fn diff(ws: &Workspace, slug: &str, from: Option<u32>, to: Option<u32>) -> Result<AboutPlan> {
-    about(ws, slug, |plan, view| {
+    about(ws, slug, |plan, view, _| {
         let to = to.or(view.version).unwrap_or_default();
         match (plan.diff(from.unwrap_or(to.saturating_sub(1)), to), from) {
             (Some(diff), _) if diff.is_empty() => Ok("The two versions are the same.\n".to_owned()),
@@ -113,7 +119,7 @@ pub fn diff(ws: &Workspace, slug: &str, from: Option<u32>, to: Option<u32>) -> R
 }
 
 pub fn prompt(ws: &Workspace, slug: &str) -> Result<AboutPlan> {
-    about(ws, slug, |plan, view| {
+    about(ws, slug, |plan, view, catalog| {
         let values = [
             ("title", view.title.clone()),
             ("slug", view.slug.clone()),
@@ -122,6 +128,9 @@ pub fn prompt(ws: &Workspace, slug: &str) -> Result<AboutPlan> {
             ("current", secrets::mask(plan.text().unwrap_or_default().trim()).into_owned()),
             ("draft", ws.shown_in_store(&plan.path(DRAFT_FILE))),
         ];
+        let task = format!("{} {}", view.title, plan.section("Goal").unwrap_or_default());
+        let memory = recalling::for_delegate(ws, catalog, &task, plan.text().unwrap_or_default())?;
+        let values = [&values[..], &[("memory", memory)]].concat();
         ws.project.templates()?.render(Template::PLAN_PROMPT, &values)
     })
 }
