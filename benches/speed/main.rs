@@ -1,43 +1,44 @@
 //! Times whole processes against a walk that only stats every file. `cargo bench` runs it all;
-//! `cargo bench -- 1000` runs one size.
+//! `cargo bench -- 1000` runs one size. `HANDOFF_OTHER` names another build to compare `resume` with.
 #![allow(clippy::unwrap_used, reason = "a benchmark that cannot run should stop")]
 
 #[path = "../../tests/common/mod.rs"]
 mod common;
 mod store;
 
-use common::{Run, Sandbox, split};
+use common::{Run, Sandbox, has, split};
 use std::io::Write;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 const ROUNDS: usize = 15;
 const COLD: &str = "resume (no cache)";
-const CASES: [(&str, &str); 10] = [
+const INDEX: &str = "recall (no index)";
+const CASES: [(&str, &str); 13] = [
     ("due", "due"),
     ("list", "list"),
     ("git hook", "hook git post-commit"),
     ("prompt hook", "hook claude user-prompt-submit"),
+    ("file hook", "hook claude post-tool-use"),
+    ("recall", "recall webhook signature retries after a timeout"),
+    ("search", "search webhook signature retries"),
     ("resume", "resume"),
     ("items", "items"),
     ("new", "new timed"),
     ("milestone create", "milestone create timed"),
-    ("search", "search webhook signature retries"),
     (COLD, "resume"),
+    (INDEX, "recall webhook signature retries after a timeout"),
 ];
+/// What both hooks of an agent are sent.
+const PAYLOAD: &str = r#"{"session_id": "s", "prompt": "Check the webhook signature before each retry of the upload queue",
+    "tool_input": {"file_path": "src/webhook_7.rs"}}"#;
 
 fn millis(mut command: Command) -> f64 {
     let start = Instant::now();
-    assert!(
-        command
-            .stdin(Stdio::null())
-            .stdout(Stdio::null())
-            .stderr(Stdio::null())
-            .status()
-            .unwrap()
-            .success(),
-        "{command:?}"
-    );
+    command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+    let mut child = command.spawn().unwrap();
+    drop(child.stdin.take().unwrap().write_all(PAYLOAD.as_bytes()));
+    assert!(child.wait().unwrap().success(), "{command:?}");
     start.elapsed().as_secs_f64() * 1000.0
 }
 
@@ -51,7 +52,7 @@ fn peak(s: &Sandbox, line: &str) -> String {
     let mut command = s.command("/usr/bin/time");
     command.args(["-f", "%M", "handoff"]).args(split(line));
     let kib = cfg!(target_os = "linux") && std::path::Path::new("/usr/bin/time").exists();
-    kib.then(|| Run::of(command, "").ok().err.lines().last().unwrap().parse::<f64>().unwrap())
+    kib.then(|| Run::of(command, PAYLOAD).ok().err.lines().last().unwrap().parse::<f64>().unwrap())
         .map_or("-".to_owned(), |kib| format!("{:.0}", kib / 1024.0))
 }
 
@@ -60,9 +61,14 @@ fn repeatable<T>(s: &Sandbox, name: &str, measure: impl FnOnce() -> T) -> T {
     let state =
         std::fs::read_dir(s.root.join(".git/handoff")).unwrap().map(|entry| entry.unwrap().path());
     // A new session has nothing to be told.
-    state.for_each(|folder| {
-        drop(std::fs::remove_dir_all(folder.join(if name == COLD { "cache" } else { "sessions" })))
-    });
+    let forgotten: &[&str] = match name {
+        COLD => &["cache"],
+        INDEX => &["cache", "index"],
+        _ => &["sessions", "given"],
+    };
+    for folder in state {
+        forgotten.iter().for_each(|name| drop(std::fs::remove_dir_all(folder.join(name))));
+    }
     let result = measure();
     match name {
         "new" => drop(s.git("clean -qf handoffs")),
@@ -78,7 +84,11 @@ fn commands(size: usize) {
     s.write(".handoff.yaml", "milestone.due: 6\n").commit();
     std::thread::sleep(Duration::from_secs(2));
     s.git("status");
-    s.out("resume");
+    s.feed("hook claude session-start", PAYLOAD).ok();
+    has(
+        &s.feed("hook claude post-tool-use", PAYLOAD).ok().out,
+        &[if size > 10 { "webhook_7" } else { "" }],
+    );
     let baseline = || {
         let mut find = s.command("find");
         find.args(split("handoffs -type f -size +0"));
@@ -90,12 +100,29 @@ fn commands(size: usize) {
     for (name, line) in CASES {
         let round = |_| (baseline(), repeatable(&s, name, || millis(s.handoff(&split(line)))));
         let (base, own): (Vec<f64>, Vec<f64>) =
-            (0..if name == COLD { 5 } else { ROUNDS }).map(round).unzip();
+            (0..if [COLD, INDEX].contains(&name) { 5 } else { ROUNDS }).map(round).unzip();
         let (base, own) = (median(base), median(own));
         println!(
             "| {name} | {own:.1} | {base:.1} | {:.2} | {} |",
             own / base,
             repeatable(&s, name, || peak(&s, line))
+        );
+    }
+    if let Some(other) = std::env::var_os("HANDOFF_OTHER") {
+        // A copy, since each build has a cache of its own.
+        let twin = s.duplicate();
+        std::thread::sleep(Duration::from_secs(2));
+        twin.git("status");
+        let round = |_| {
+            let mut command = twin.command(&other);
+            command.arg("resume");
+            (millis(s.handoff(&["resume"])), millis(command))
+        };
+        let (own, other): (Vec<f64>, Vec<f64>) = (0..3 * ROUNDS).map(round).unzip();
+        println!(
+            "\n`resume` in turns, in ms: {:.1}, and the other build {:.1}",
+            median(own),
+            median(other)
         );
     }
     let without_git = |line: &str| {

@@ -48,7 +48,7 @@ impl Report for Items {
                 (closed, item.state.name()),
                 (item.stale, "stale"),
                 (item.state == State::Open && !item.confirmed && !item.stale, "unconfirmed"),
-                (item.pinned, "pinned"),
+                (item.pinned && !closed, "pinned"),
                 (ranked, item.priority.name()),
             ];
             let _ = write!(out, "{}  {:<9}  ", item.id, item.kind);

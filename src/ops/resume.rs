@@ -6,6 +6,7 @@ use crate::domain::brief::layout::{Fitted, Part};
 use crate::domain::brief::since::Drift;
 use crate::domain::brief::{self, Brief};
 use crate::domain::{ledger::story, recall::find::Bar};
+use crate::io::git::together;
 use crate::model::{Catalog, Code, FlawKind, HandoffView, Result, StoreFile};
 use crate::text::{clean, rank::Query, tokens};
 use crate::workspace::briefing::{budget, current};
@@ -72,7 +73,7 @@ pub fn run(ws: &Workspace, request: &Request) -> Result<Resumed> {
             Query::new(text).ok_or_else(|| Code::Usage.error("--for has no words to rank by"))
         })
         .transpose()?;
-    let (catalog, uncommitted) = rayon::join(|| ws.load(Scope::All), || uncommitted(ws));
+    let (uncommitted, catalog) = together(|| uncommitted(ws), || ws.load(Scope::All));
     let catalog = catalog?;
     let lead = request
         .focus
@@ -80,8 +81,16 @@ pub fn run(ws: &Workspace, request: &Request) -> Result<Resumed> {
         .and_then(|text| catalog.leading_for(text))
         .or_else(|| ws.lead(&catalog));
     let branch = ws.project.repo.as_ref().and_then(|repo| repo.branch());
-    let (ledger, drift) =
-        rayon::join(|| ws.ledger(&catalog), || drift(ws, &catalog, lead?, uncommitted?));
+    let ((drift, due), ledger) = together(
+        || {
+            (
+                lead.zip(uncommitted)
+                    .and_then(|(lead, changes)| drift(ws, &catalog, lead, changes)),
+                due(ws, &catalog),
+            )
+        },
+        || ws.ledger(&catalog),
+    );
     let (current, _) = current(ws, &catalog, lead);
     let recall = |task: &String| ws.recall((task, &[]), Bar::Asked, budget / 4, &|_| true);
     let recalled = request.focus.as_ref().map(recall).transpose()?.unwrap_or_default();
@@ -100,11 +109,7 @@ pub fn run(ws: &Workspace, request: &Request) -> Result<Resumed> {
             now: ws.now(),
             budget,
         }
-        .fit(
-            &leading(ws, &catalog, lead),
-            &Roles::new(&ws.settings().headings),
-            &due(ws, &catalog),
-        ),
+        .fit(&leading(ws, &catalog, lead), &Roles::new(&ws.settings().headings), &due),
     };
     Ok(Resumed {
         brief,

@@ -2,7 +2,7 @@
 
 use super::report::Report;
 use crate::domain::ledger::Entry;
-use crate::domain::review::{batch::Batch, candidates, evidence};
+use crate::domain::review::{batch::Batch, candidates, evidence, evidence::Evidence};
 use crate::model::Result;
 use crate::workspace::{Scope, Workspace, briefing, index, index::Check};
 
@@ -23,7 +23,10 @@ pub fn run(ws: &Workspace, budget: Option<usize>) -> Result<Batch> {
         let gone = candidates::file_gone(&ledger, &removals, &tracked);
         let evidence = |entry: &Entry| {
             let mut lines = evidence::later_lines(index, entry);
-            lines.extend(evidence::next_summary(&catalog, entry).filter(|_| lines.len() < 2));
+            let is_news = |summary: &Evidence| {
+                lines.len() < 2 && !lines.iter().any(|line| summary.text.contains(&line.text))
+            };
+            lines.extend(evidence::next_summary(&catalog, entry).filter(is_news));
             [lines, evidence::later_commits(&commits, entry)].concat()
         };
         Batch::new(

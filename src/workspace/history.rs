@@ -2,14 +2,15 @@
 
 use super::Workspace;
 use crate::domain::brief::since::{Drift, Elsewhere};
-use crate::io::{git::history::Since, git::history::Uncommitted, store::files, store::scan};
+use crate::io::git::since::{Anchor, MOST_NAMED, Since};
+use crate::io::{git::history::Uncommitted, git::together, store::files, store::scan};
 use crate::model::{Catalog, Commit, FileKind, Shape, StoreFile, name};
 use crate::text::paths;
 
 pub const MOST_FILES: usize = 20;
 
-/// How far HEAD has come since `handoff`.
-pub fn since(ws: &Workspace, handoff: &StoreFile) -> Option<Since> {
+/// Where in history `handoff` stands.
+pub fn anchor(ws: &Workspace, handoff: &StoreFile) -> Option<Anchor> {
     let repo = ws.project.repo.as_ref()?;
     let store = repo.relative(&ws.project.real_store).or(repo.relative(&ws.project.store))?;
     let paths = [&handoff.path, handoff.active_path()].map(|path| paths::join(&store, path));
@@ -18,35 +19,45 @@ pub fn since(ws: &Workspace, handoff: &StoreFile) -> Option<Since> {
         || (handoff.doc.meta.format.is_none()
             && handoff.is_active()
             && name::may_roll(&handoff.path));
-    if let Some(since) = is_rewritten.then(|| repo.since_last_change(&paths[..1])).flatten() {
-        return Some(since);
-    }
-    repo.since(
-        &paths,
-        handoff.doc.meta.commit.as_deref(),
-        handoff.time.map(|time| time.timestamp()),
-    )
+    let time = handoff.time.map(|time| time.timestamp());
+    let last_change = is_rewritten.then(|| repo.last_change(&paths[..1])).flatten();
+    last_change.or_else(|| repo.anchor(&paths, handoff.doc.meta.commit.as_deref(), time))
 }
 
-/// The newest of the commits that `handoff` says nothing of.
-pub fn later_commits(ws: &Workspace, handoff: &StoreFile, since: &Since) -> Vec<Commit> {
-    const MOST: usize = 12;
-    let Some(repo) = &ws.project.repo else { return Vec::new() };
-    let Some(anchor) = &since.anchor else { return repo.commits("HEAD", MOST) };
-    // The next session may have committed the handoff together with its own work.
-    let meta = &handoff.doc.meta;
+/// How far HEAD has come since `handoff`.
+pub fn since(ws: &Workspace, handoff: &StoreFile) -> Option<Since> {
+    ws.project.repo.as_ref()?.since(anchor(ws, handoff)?, ws.project.package.as_deref())
+}
+
+/// The commit that brought `handoff`, if the next session committed its own work with it.
+fn brought_more(ws: &Workspace, handoff: &StoreFile, anchor: &Anchor) -> Option<Commit> {
+    let (repo, meta, commit) =
+        (ws.project.repo.as_ref()?, &handoff.doc.meta, anchor.commit.as_ref()?);
     let store = repo.relative(&ws.project.real_store).unwrap_or_default();
-    let is_new =
-        |path: &String| paths::inside(&store, path).is_none() && !meta.files.contains(path);
-    let brought_more = meta.format.is_some()
-        && !since.commit_gone
+    let is_new = |path: &String| {
+        paths::inside(&store, path).is_none()
+            && ws.project.covers(path)
+            && !meta.files.contains(path)
+    };
+    let is_so = meta.format.is_some()
+        && anchor.is_sure
         && meta.files.len() < MOST_FILES
-        && meta.commit.as_ref().is_some_and(|commit| !anchor.starts_with(commit))
-        && repo.files_of(anchor).iter().any(is_new);
-    match since.commits + usize::from(brought_more) {
-        0 => Vec::new(),
-        count => repo.commits("HEAD", count.min(MOST)),
-    }
+        && meta.commit.as_ref().is_some_and(|own| !commit.starts_with(own))
+        && repo.files_of(commit).iter().any(is_new);
+    is_so.then(|| repo.commits(commit, None, 1)?.pop())?
+}
+
+/// Like [`since`], with `newest` being the newest commits that `handoff` says nothing of.
+pub fn untold(ws: &Workspace, handoff: &StoreFile) -> Option<Since> {
+    let (repo, anchor) = (ws.project.repo.as_ref()?, anchor(ws, handoff)?);
+    let (brought, since) = together(
+        || brought_more(ws, handoff, &anchor),
+        || repo.since(anchor.clone(), ws.project.package.as_deref()),
+    );
+    let mut since = since?;
+    since.newest.extend(brought);
+    since.newest.truncate(MOST_NAMED);
+    Some(since)
 }
 
 /// The handoffs that only other branches and work trees have.
@@ -83,10 +94,10 @@ pub fn elsewhere(ws: &Workspace, catalog: &Catalog) -> Vec<Elsewhere> {
 
 pub fn uncommitted(ws: &Workspace) -> Option<Vec<Uncommitted>> {
     let repo = ws.project.repo.as_ref()?;
-    repo.uncommitted(
-        repo.relative(&ws.project.path(ws.project.only_file.as_deref().unwrap_or_default()))
-            .as_deref(),
-    )
+    let own = ws.project.path(ws.project.only_file.as_deref().unwrap_or_default());
+    let mut changes = repo.uncommitted(repo.relative(&own).as_deref())?;
+    changes.retain(|change| ws.project.covers(&change.path));
+    Some(changes)
 }
 
 pub fn drift(
@@ -96,12 +107,11 @@ pub fn drift(
     mut uncommitted: Vec<Uncommitted>,
 ) -> Option<Drift> {
     let repo = ws.project.repo.as_ref()?;
-    let (since, elsewhere) = (since(ws, lead), elsewhere(ws, catalog));
-    let log = since.as_ref().map(|since| later_commits(ws, lead, since)).unwrap_or_default();
+    let (since, elsewhere) = together(|| untold(ws, lead), || elsewhere(ws, catalog));
     let meta = &lead.doc.meta;
     let is_merged = meta.format.is_some()
         && meta.commit.is_some()
-        && since.as_ref().is_some_and(|since| !since.commit_gone);
+        && since.as_ref().is_some_and(|since| since.anchor.is_sure);
     let merged = meta.branch.clone().filter(|own| {
         is_merged
             && ws.side_branch().is_none()
@@ -116,7 +126,8 @@ pub fn drift(
         .collect();
     uncommitted.retain(|change| !in_place.contains(&change.path));
     // Only a path that git knew counts as named, so that `and/or` is never reported as gone.
-    let bases = since.iter().filter_map(|since| since.anchor.as_ref());
+    let moved = since.iter().filter(|since| since.commits > 0);
+    let bases = moved.filter_map(|since| since.anchor.commit.as_ref());
     let deleted = bases.flat_map(|anchor| repo.changed_since(anchor, "D")).chain(
         uncommitted.iter().filter(|change| change.deleted).map(|change| change.path.clone()),
     );
@@ -131,9 +142,9 @@ pub fn drift(
         .collect();
     gone.sort();
     gone.dedup();
-    let commits = match since {
-        Some(since) => (!since.commit_gone).then_some(since.commits),
-        None => repo.head().is_none().then_some(0),
+    let (commits, log) = match since {
+        Some(since) => (since.anchor.is_sure.then_some(since.commits), since.newest),
+        None => (repo.head().is_none().then_some(0), Vec::new()),
     };
     Some(Drift {
         commits,

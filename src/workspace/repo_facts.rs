@@ -1,6 +1,7 @@
 //! What git and the store say of a handoff that is about to be written.
 
 use super::{Workspace, history, numbers::Counter};
+use crate::io::git::together;
 use crate::model::{Catalog, Commit, StoreFile};
 use crate::text::paths;
 
@@ -17,12 +18,14 @@ pub struct RepoFacts<'a> {
 impl<'a> RepoFacts<'a> {
     pub fn find(ws: &Workspace, catalog: &'a Catalog) -> Self {
         let (repo, previous) = (ws.project.repo.as_ref(), ws.last_report(catalog));
+        let since = || previous.and_then(|previous| history::untold(ws, previous));
+        let (files, since) = together(|| changed_files(ws, previous), since);
         Self {
             previous,
             branch: repo.and_then(|repo| repo.branch()),
             commit: repo.and_then(|repo| repo.head()),
-            files: changed_files(ws, previous),
-            commits: commits_since(ws, previous),
+            files,
+            commits: since.map(|since| since.newest).unwrap_or_default(),
             counter: Counter::for_handoffs(ws, catalog),
         }
     }
@@ -33,7 +36,7 @@ fn changed_files(ws: &Workspace, previous: Option<&StoreFile>) -> Vec<String> {
     let Some(repo) = &ws.project.repo else { return Vec::new() };
     let store = repo.relative(&ws.project.store);
     let base = previous.and_then(|previous| {
-        previous.doc.meta.commit.clone().or_else(|| history::since(ws, previous)?.anchor)
+        previous.doc.meta.commit.clone().or_else(|| history::anchor(ws, previous)?.commit)
     });
     let mut files = base.map(|commit| repo.changed_since(&commit, "d")).unwrap_or_default();
     for change in history::uncommitted(ws).unwrap_or_default() {
@@ -43,13 +46,11 @@ fn changed_files(ws: &Workspace, previous: Option<&StoreFile>) -> Vec<String> {
             files.push(change.path)
         }
     }
-    files.retain(|file| store.as_ref().is_none_or(|store| paths::inside(store, file).is_none()));
+    files.retain(|file| {
+        ws.project.covers(file)
+            && store.as_ref().is_none_or(|store| paths::inside(store, file).is_none())
+    });
     files.sort();
     files.dedup();
     files
-}
-
-fn commits_since(ws: &Workspace, previous: Option<&StoreFile>) -> Vec<Commit> {
-    let since = previous.and_then(|previous| Some((previous, history::since(ws, previous)?)));
-    since.map(|(previous, since)| history::later_commits(ws, previous, &since)).unwrap_or_default()
 }

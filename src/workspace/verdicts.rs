@@ -35,7 +35,7 @@ pub fn backlog<'a>(ws: &Workspace, catalog: &'a Catalog) -> Backlog<'a> {
             let time = oldest.time.map(|time| time.timestamp());
             match (&oldest.doc.meta.commit, oldest.time) {
                 (None, None) => repo
-                    .tag_after(Some(&format!("{}~0", history::since(ws, oldest)?.anchor?)), None),
+                    .tag_after(Some(&format!("{}~0", history::anchor(ws, oldest)?.commit?)), None),
                 (commit, _) => repo.tag_after(commit.as_deref(), time),
             }
         });
@@ -46,8 +46,15 @@ pub fn judge(ws: &Workspace, catalog: &Catalog, mut facts: Facts) -> Due {
     let side_branch = ws.side_branch();
     let latest = catalog.last_report(side_branch.as_deref());
     facts.commits = match latest {
-        Some(latest) => history::since(ws, latest).map(|since| since.commits),
-        None => ws.project.repo.as_ref().and_then(|repo| repo.count("HEAD")),
+        // A lower bound is worth stating only where it settles the rule.
+        Some(latest) => history::since(ws, latest)
+            .filter(|since| since.anchor.is_sure || since.commits >= ws.settings().rules.commits)
+            .map(|since| since.commits),
+        None => ws
+            .project
+            .repo
+            .as_ref()
+            .and_then(|repo| repo.count("HEAD", ws.project.package.as_deref())),
     };
     // Two branches that archive the same handoffs conflict, so only the default one is reminded.
     let backlog = if side_branch.is_none() { backlog(ws, catalog) } else { Backlog::default() };

@@ -39,6 +39,8 @@ mod parsing;
 mod plans;
 mod properties;
 #[cfg(debug_assertions)]
+mod recall;
+#[cfg(debug_assertions)]
 mod review;
 mod rules;
 mod rules_files;

@@ -224,7 +224,7 @@ fn drop_before_spares_knowledge_newer_work_and_what_was_pinned_or_affirmed_since
     has(&s.out("drop --before 2 --why old --dry-run"), &["Would drop"]);
     assert_eq!(s.tree(), before);
     let run = s.run("drop --before 2 --why \"from the prototype\"").ok();
-    has(&run.err, &["still open", &s.id("Pinned"), &s.id("Kept late")]);
+    has(&run.out, &["Left open", &s.id("Pinned"), &s.id("Kept late")]);
     assert_eq!(
         s.standings(),
         [

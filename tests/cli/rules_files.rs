@@ -47,7 +47,7 @@ fn every_command_in_the_rules_runs_as_written() {
     assert!(rules.chars().count() < 1500, "{}", rules.len());
     let quoted = rules.split('`').skip(1).step_by(2);
     let commands: Vec<&str> = quoted.filter(|line| line.starts_with("handoff ")).collect();
-    assert_eq!(commands.len(), 9);
+    assert_eq!(commands.len(), 10);
     for line in commands {
         // These two are all that an agent has to replace.
         let id = s.id(if line.contains("done") { "Ship" } else { "Use X" });

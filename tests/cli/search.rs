@@ -68,7 +68,8 @@ fn it_covers_the_archive_milestones_and_plans_and_can_be_narrowed() {
             .unwrap()
             .to_owned();
         assert!(
-            line.contains(hit["text"].as_str().unwrap()) && hit["tokens"].as_u64() > Some(5),
+            line.contains(hit["text"].as_str().unwrap().split(" (^").next().unwrap())
+                && hit["tokens"].as_u64() > Some(5),
             "{hit}"
         );
     }
@@ -84,7 +85,7 @@ fn a_decision_from_200_handoffs_ago_comes_back_for_its_task() {
     lacks(&s.out("resume"), &["idempotency"]);
     has(
         &s.out("resume --for \"add a retry to the webhook handler\""),
-        &["Decisions:\n- Webhooks are retried with idempotency keys", "Polish screen 201"],
+        &["## Standing\n- Webhooks are retried with idempotency keys", "Polish screen 201"],
     );
 }
 

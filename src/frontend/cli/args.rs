@@ -160,7 +160,7 @@ pub enum Command {
     /// Undo the closing or dropping of items, or open a step that was read as a note
     #[command(after_help = "Example:\n  handoff reopen k7f3a4qd")]
     Reopen(Ids),
-    /// Keep items in every brief until they are dropped
+    /// Keep items in every brief for as long as they hold
     #[command(after_help = "Example:\n  handoff pin k7f3a4qd")]
     Pin(Ids),
     /// Take the pin off items

@@ -6,15 +6,6 @@ use crate::text::paths;
 use jiff::Timestamp;
 use std::collections::HashMap;
 
-/// The point in history that a handoff describes, and how far HEAD has come from it.
-pub struct Since {
-    /// `None` when the handoff is older than the first commit.
-    pub anchor: Option<String>,
-    pub commits: usize,
-    /// The commit that the handoff names is not in this history, so the count is a lower bound.
-    pub commit_gone: bool,
-}
-
 /// A file that differs from HEAD.
 pub struct Uncommitted {
     pub path: String,
@@ -29,82 +20,10 @@ fn dated(line: &str) -> Option<(Timestamp, Commit)> {
 }
 
 impl Repo {
-    /// The first-parent commits of `range`.
-    pub fn count(&self, range: &str) -> Option<usize> {
-        self.ask(&["rev-list", "--first-parent", "--count", range, "--"])?.parse().ok()
-    }
-
-    /// Counts from the commit that added the handoff at one of `paths`; failing that from the
-    /// `commit` that it names, or from its `time`.
-    pub fn since(
-        &self,
-        paths: &[String],
-        commit: Option<&str>,
-        time: Option<Timestamp>,
-    ) -> Option<Since> {
-        let known = commit
-            .filter(|commit| self.ask(&["merge-base", "--is-ancestor", commit, "HEAD"]).is_some());
-        let range = known.map_or("HEAD".to_owned(), |commit| format!("{commit}..HEAD"));
-        let mut args = vec![
-            "--literal-pathspecs",
-            "log",
-            "--first-parent",
-            "--no-renames",
-            "--diff-filter=A",
-            "--format=%H",
-            "--no-patch",
-            &range,
-            "--",
-        ];
-        args.extend(paths.iter().map(String::as_str));
-        let added = self.ask(&args)?.lines().last().map(str::to_owned);
-        let anchor = match added.or(known.map(str::to_owned)) {
-            Some(anchor) => Some(anchor),
-            None => Some(self.ask(&[
-                "rev-list",
-                "--first-parent",
-                "-1",
-                &format!("--before=@{}", time?.as_second()),
-                "HEAD",
-                "--",
-            ])?)
-            .filter(|found| !found.is_empty()),
-        };
-        let cut_off = anchor.as_ref().is_some_and(|anchor| self.is_shallow_end(anchor));
-        let commits = self.count(
-            &anchor.as_ref().map_or("HEAD".to_owned(), |anchor| format!("{anchor}..HEAD")),
-        )?;
-        Some(Since {
-            anchor,
-            commits,
-            commit_gone: (commit.is_some() && known.is_none()) || cut_off,
-        })
-    }
-
-    /// Counts from the last commit that changed a file which is kept up to date.
-    pub fn since_last_change(&self, paths: &[String]) -> Option<Since> {
-        let mut args = vec![
-            "--literal-pathspecs",
-            "log",
-            "--first-parent",
-            "-1",
-            "--format=%H",
-            "--no-patch",
-            "--",
-        ];
-        args.extend(paths.iter().map(String::as_str));
-        let anchor = self.ask(&args).filter(|anchor| !anchor.is_empty())?;
-        Some(Since {
-            commits: self.count(&format!("{anchor}..HEAD"))?,
-            commit_gone: self.is_shallow_end(&anchor),
-            anchor: Some(anchor),
-        })
-    }
-
-    /// A shallow clone's oldest commit seems to add every file.
-    fn is_shallow_end(&self, commit: &str) -> bool {
-        let shallow = std::fs::read_to_string(self.common_dir.join("shallow")).unwrap_or_default();
-        shallow.lines().any(|line| line == commit)
+    /// The first-parent commits of `range` that touch `folder`, or anything.
+    pub fn count(&self, range: &str, folder: Option<&str>) -> Option<usize> {
+        let args = ["--literal-pathspecs", "rev-list", "--first-parent", "--count", range, "--"];
+        self.ask(&[&args, folder.as_slice()].concat())?.parse().ok()
     }
 
     /// When the file at `path` was last committed; `None` if it has changed since.
@@ -118,22 +37,23 @@ impl Repo {
 
     /// Whether `branch` has nothing that HEAD lacks, as is so of one that was deleted.
     pub fn has_merged(&self, branch: &str) -> bool {
-        self.count(&format!("HEAD..refs/heads/{branch}")).is_none_or(|ahead| ahead == 0)
+        self.count(&format!("HEAD..refs/heads/{branch}"), None).is_none_or(|ahead| ahead == 0)
     }
 
-    /// The newest `most` first-parent commits of `range`.
-    pub fn commits(&self, range: &str, most: usize) -> Vec<Commit> {
-        let log = self
-            .ask(&[
-                "log",
-                "-z",
-                "--first-parent",
-                &format!("-{most}"),
-                "--format=%h%n%s%n%b",
-                range,
-                "--",
-            ])
-            .unwrap_or_default();
+    /// The newest `most` first-parent commits of `range` that touch `folder`, or anything.
+    pub fn commits(&self, range: &str, folder: Option<&str>, most: usize) -> Option<Vec<Commit>> {
+        let most = format!("-{most}");
+        let args = [
+            "--literal-pathspecs",
+            "log",
+            "-z",
+            "--first-parent",
+            &most,
+            "--format=%h%n%s%n%b",
+            range,
+            "--",
+        ];
+        let log = self.ask(&[&args, folder.as_slice()].concat())?;
         let commit = |entry: &str| {
             let mut lines = entry.lines();
             let (id, subject) = (lines.next()?, lines.next().unwrap_or_default());
@@ -148,7 +68,7 @@ impl Repo {
                 }),
             ))
         };
-        fields(&log).filter_map(commit).collect()
+        Some(fields(&log).filter_map(commit).collect())
     }
 
     /// The newest `most` commits with their times, those of merged branches too.
@@ -248,10 +168,11 @@ impl Repo {
                 &[command, option.as_slice(), &["--", "."], outside.as_deref().as_slice()].concat(),
             )
         };
-        let tracked =
-            ask(&["status", "--porcelain", "-z", "--no-renames", "--untracked-files=no"], None)?;
-        let untracked =
-            ask(&["ls-files", "-z", "--others", "--exclude-standard"], ignore.as_deref())?;
+        let (tracked, untracked) = super::together(
+            || ask(&["status", "--porcelain", "-z", "--no-renames", "--untracked-files=no"], None),
+            || ask(&["ls-files", "-z", "--others", "--exclude-standard"], ignore.as_deref()),
+        );
+        let (tracked, untracked) = (tracked?, untracked?);
         let changed = fields(&tracked).filter_map(|entry| {
             Some(Uncommitted {
                 path: entry.get(3..)?.to_owned(),

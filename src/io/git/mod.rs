@@ -3,6 +3,7 @@
 pub mod history;
 pub mod hooks;
 pub mod index;
+pub mod since;
 pub mod tags;
 
 use std::{io::Write, path::Path, path::PathBuf, process::Command, process::Stdio};
@@ -39,6 +40,17 @@ fn pointer(file: &Path, prefix: &str) -> Option<PathBuf> {
 /// Splits output that `-z` ended with NULs.
 fn fields(output: &str) -> impl Iterator<Item = &str> {
     output.split('\0').filter(|field| !field.is_empty())
+}
+
+/// Runs both at once. They wait for git, which is no work for a pool of threads.
+pub fn together<A: Send, B>(
+    first: impl FnOnce() -> A + Send,
+    second: impl FnOnce() -> B,
+) -> (A, B) {
+    std::thread::scope(|scope| {
+        let (first, second) = (scope.spawn(first), second());
+        (first.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), second)
+    })
 }
 
 impl Repo {

@@ -36,6 +36,8 @@ pub struct Project {
     pub is_named: bool,
     /// The one file to read, when `--dir` names a file.
     pub only_file: Option<String>,
+    /// In a repository of several projects: this one's folder, from `root`.
+    pub package: Option<String>,
     /// Shared by all work trees: the lock, and the highest number given out.
     pub clone_state: StateDir,
     /// For this store alone: the journal, the cache, logs.
@@ -139,9 +141,16 @@ impl Project {
         let root = repo.as_ref().map_or(base, |repo| &repo.root).to_owned();
         let real_store = files::real(&store);
         let (clone_state, state) = state_folders(repo.as_ref(), &real_store, origin);
+        let own_folder = match &settings.dir {
+            Some(_) if given.is_none() => Some(top),
+            _ => owner(&store).filter(|folder| given.is_none() || holds_code(folder, &store)),
+        };
+        let package =
+            repo.as_ref().zip(own_folder).and_then(|(repo, folder)| repo.relative(folder));
         Ok(Self {
             root,
             repo,
+            package: package.filter(|folder| !folder.is_empty()),
             settings,
             store,
             real_store,
@@ -154,6 +163,11 @@ impl Project {
 
     pub fn has_store(&self) -> bool {
         self.real_store.is_dir()
+    }
+
+    /// Whether a path from the root is this project's, rather than another package's.
+    pub fn covers(&self, path: &str) -> bool {
+        self.package.as_ref().is_none_or(|package| paths::inside(package, path).is_some())
     }
 
     /// A path in the store, for use on disk.
@@ -211,6 +225,22 @@ impl Project {
             .collect::<Result<_>>()
             .map(Templates)
     }
+}
+
+/// The folder whose store this is, if it lies in a usual place.
+fn owner(store: &Path) -> Option<&Path> {
+    let place = USUAL_PLACES.iter().rev().find(|place| store.ends_with(place))?;
+    store.ancestors().nth(place.split('/').count())
+}
+
+/// Whether `folder` is a project of its own, and not only a home for notes.
+fn holds_code(folder: &Path, store: &Path) -> bool {
+    let is_code = |name: &String| {
+        let path = folder.join(name);
+        name == "src"
+            || (path != store && path.is_file() && !name.starts_with('.') && !name.ends_with(".md"))
+    };
+    files::names(folder).iter().any(is_code)
 }
 
 /// From `start` up to the repository's root. Outside git, the home folder and folders as shared

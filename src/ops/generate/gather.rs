@@ -131,8 +131,8 @@ pub fn outdated(
     let of = |handoff: &StoreFile| {
         let (text, written) =
             (ws.text(handoff).unwrap_or_default(), modified(&ws.project.path(&handoff.path)));
-        let mut changed = history::since(ws, handoff)
-            .and_then(|since| since.anchor)
+        let mut changed = history::anchor(ws, handoff)
+            .and_then(|anchor| anchor.commit)
             .map(|anchor| repo.changed_since(&anchor, "MDT"))
             .unwrap_or_default();
         changed.extend(
