@@ -181,7 +181,7 @@ fn batches_keep_to_the_budget_count_the_rest_and_reach_every_item_once() {
     let count = |review: &Value| review["entries"].as_array().unwrap().len();
     assert_eq!(count(&s.json("review --budget 100")), 1, "the smallest batch gets somewhere");
     let text = s.out("review --budget 500");
-    has(&text, &["more to judge", "handoff drop --before latest"]);
+    has(&text, &["not shown", "handoff drop --before latest"]);
     assert!(text.chars().count() <= 4 * 500);
     while left > 0 {
         let review = s.json("review --budget 500");

@@ -41,7 +41,7 @@ impl Why {
             }
             Self::FileGone => "Names a file that is gone: drop it, or keep it if it still holds",
             Self::MaybeStanding => {
-                "Maybe a standing rule: pin the few that every session must know, and keep the others (`recall` finds them when they matter)"
+                "Maybe a standing rule: pin the few that every session must know. `recall` finds the others, and keep takes them off the review"
             }
         }
     }
@@ -86,19 +86,18 @@ impl Asked {
 
 /// `older` is a REF, and how many unconfirmed items are older than that handoff.
 fn closing(remaining: usize, older: Option<(&str, usize)>) -> String {
-    let mut text = "\n## Answer\nEach takes many ids: `handoff done ID…`, `handoff drop ID… --why \"reason\"`, `handoff keep ID…`, `handoff pin ID…`.\n".to_owned();
-    if let Some((reference, count)) = older {
-        text += &format!(
-            "{} not shown. They are older still, and nearly all such work is finished or moot, so do not read them all: keep what is open above, then retire the rest with `handoff drop --before {reference} --why \"reason\"`. Nothing is deleted, and `search` and `reopen` still reach it.\n",
+    let answers = "\n## Answer\nOne call of each takes all its ids: `handoff done ID…`, `handoff keep ID…`, `handoff pin ID…`, `handoff drop ID… --why \"reason\"`.\n";
+    let rest = match (older, remaining) {
+        (Some((reference, count)), _) => format!(
+            "{} not shown are older still, and nearly all such work is finished or moot. So finish with `handoff drop --before {reference} --why \"reason\"`: it retires them, and any work above that you did not keep. Nothing is deleted: `search` and `reopen` still reach it. That ends the review until the next milestone.\n",
             text::count(count, "unconfirmed item")
-        );
-    }
-    if remaining > 0 {
-        text += &format!(
-            "{remaining} more to judge: run `handoff review` again when you have answered.\n"
-        );
-    }
-    text
+        ),
+        (None, 0) => String::new(),
+        (None, _) => format!(
+            "{remaining} more to judge, less pressing: they can wait for a later `handoff review`.\n"
+        ),
+    };
+    answers.to_owned() + &rest
 }
 
 impl Batch {
