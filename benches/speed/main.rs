@@ -63,7 +63,7 @@ fn repeatable<T>(s: &Sandbox, name: &str, measure: impl FnOnce() -> T) -> T {
     // A new session has nothing to be told.
     let forgotten: &[&str] = match name {
         COLD => &["cache"],
-        INDEX => &["cache", "index"],
+        INDEX => &["index"],
         _ => &["sessions", "given"],
     };
     for folder in state {

@@ -31,6 +31,7 @@ impl Template {
     pub const PLANNER: Self = template!("planner.md");
     pub const PLANNER_CLAUDE: Self = template!("planner-claude.md");
     pub const PLANNER_OPENCODE: Self = template!("planner-opencode.md");
+    pub const SKILL: Self = template!("skill.md");
     pub const RULES: Self = template!("rules.md");
     pub const STORE_README: Self = template!("store-readme.md");
 }

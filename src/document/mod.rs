@@ -273,10 +273,16 @@ fn read_body(
     (doc.items, doc.former_items) =
         finish::finish(&doc.id, &extractor, |line| session_of(line).unwrap_or(0));
     replacing::read(doc);
+
+    prose::read(doc, &extractor.sections, bank_file == Some(BankFile::Knowledge));
     if file_kind != Some(FileKind::Handoff) {
         doc.items.retain(|item| !item.text.starts_with(LEFT_OUT));
+        // A milestone's page is mostly quotations, which the ledger has already.
+        return doc
+            .marks
+            .iter_mut()
+            .for_each(|mark| mark.text = mark.text.chars().take(20).collect());
     }
-    prose::read(doc, &extractor.sections, bank_file == Some(BankFile::Knowledge));
     (doc.commands, doc.named_files) = (mentions::commands(text), mentions::files(text));
     let session = |(n, session): (usize, &rolling::Session)| {
         let namesakes =

@@ -2,6 +2,7 @@
 
 pub mod editor;
 pub mod git;
+pub mod process;
 pub mod store;
 pub mod transcript;
 pub mod wake;

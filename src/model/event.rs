@@ -37,6 +37,8 @@ pub enum Event {
         text: String,
         time: Option<Timestamp>,
     },
+    /// What the agent says.
+    Answer(String),
     /// Anything else that fills the context.
     Text(String),
     /// A result with an empty `id` answers the last call.
@@ -59,6 +61,17 @@ pub enum Event {
     TodoAdded(String),
     /// The nth to-do that was added, from 1, is finished.
     TodoDone(usize),
+}
+
+impl Event {
+    pub fn writes_handoff(&self) -> bool {
+        match self {
+            Self::Call { effect: ToolEffect::Run(command), .. } => command.contains("handoff new "),
+            // Each agent joins a server's name to its tool's in a way of its own.
+            Self::Call { tool, .. } => tool.replace(['-', '_'], "").ends_with("handoffnew"),
+            _ => false,
+        }
+    }
 }
 
 /// Takes the events of a transcript.

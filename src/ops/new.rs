@@ -7,7 +7,7 @@ use crate::model::{Catalog, ChangeSet, HandoffView, ItemKind, Kind, Result, Stor
 pub use crate::workspace::compose::Request;
 use crate::workspace::compose::{Prepared, prepare};
 use crate::workspace::repo_facts::RepoFacts;
-use crate::workspace::{Scope, Workspace, applied::Applied, measure::Measured, plans};
+use crate::workspace::{Scope, Workspace, applied::Applied, measure::Measured, plans, trails};
 use serde::Serialize;
 
 const MOST_LISTED: usize = 10;
@@ -47,8 +47,10 @@ pub fn run(ws: &Workspace, request: &Request) -> Result<Created> {
     let catalog = ws.load(Scope::All)?;
     let ledger = ws.ledger(&catalog);
     let facts = RepoFacts::find(ws, &catalog);
+    let session = request.from_session.as_ref().map(|id| trails::to_draft_from(ws, &catalog, id));
+    let (tracked, trail) = session.transpose()?.unzip();
     let Prepared { handoff, change, counter } =
-        prepare(ws, &catalog, &ledger, request, facts, measured.as_ref())?;
+        prepare(ws, &catalog, &ledger, request, facts, (measured.as_ref(), trail.as_ref()))?;
     let mut changes = vec![change];
     if let Some(task) = handoff
         .doc
@@ -66,6 +68,7 @@ pub fn run(ws: &Workspace, request: &Request) -> Result<Created> {
     }
     let applied = writer.apply(ChangeSet::new("handoff new", changes))?;
     counter.remember(ws);
+    tracked.into_iter().for_each(|tracked| tracked.mark_drafted(ws));
     drop(writer);
     if handoff.doc.kind() == Kind::Results {
         generate::automatic(ws, Trigger::Results, generate::View::Session);
@@ -73,7 +76,7 @@ pub fn run(ws: &Workspace, request: &Request) -> Result<Created> {
     let file = ws.shown_in_store(&handoff.path);
     let advice = match request.body {
         Some(_) => review(ws, &catalog, &ledger, &handoff, &file),
-        None if !handoff.doc.draft => "That file holds what the transcript shows. Add the summary, decisions and lessons, which only you know.\n".to_owned(),
+        None if !handoff.doc.draft => "That file holds what was recorded of the session. Add the summary, and any decisions and lessons that you know of.\n".to_owned(),
         None => "Fill in that file; it counts as a draft until then. Only Summary and Next Steps are expected.\n".to_owned(),
     };
     Ok(Created {

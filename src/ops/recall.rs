@@ -28,7 +28,7 @@ pub fn run(ws: &Workspace, request: &Request) -> Result<Passages> {
     let budget = briefing::budget(ws, request.budget.or(Some(recalling::BUDGET)))?;
     // A path that names nothing from here is taken as it is: handoffs write them from the root.
     let from_root = |path: &PathBuf| {
-        let here = ws.from_root(path).filter(|own| path.is_absolute() || ws.has_file(own));
+        let here = ws.in_project(path).filter(|own| path.is_absolute() || ws.has_file(own));
         here.unwrap_or_else(|| paths::join("", &paths::slashed(path).replace('\\', "/")))
     };
     let files: Vec<String> = request.files.iter().map(from_root).collect();

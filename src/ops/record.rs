@@ -221,11 +221,11 @@ impl Report for Recorded {
             Action::Unpin => self.applied.tense("Unpinned", "Would unpin"),
             Action::Keep | Action::Note => self.applied.tense("Kept", "Would keep"),
         };
-        let most = if self.applied.dry_run { usize::MAX } else { MOST_LISTED };
+
         let lines: String = self
             .items
             .iter()
-            .take(most)
+            .take(MOST_LISTED)
             .map(|item| format!("{verb} {}: {}\n", item.id, clip::at_sentence(&item.text, 120)))
             .collect();
         let lines = self
@@ -242,7 +242,7 @@ impl Report for Recorded {
         let lines = match self.items.len() {
             0 if self.tasks.is_empty() => "Nothing to change.\n".to_owned(),
             all if all > MOST_LISTED => {
-                format!("{lines}{verb} {} in all.\n", text::count(all, "item"))
+                format!("{lines}{verb} {} in all; --json lists them.\n", text::count(all, "item"))
             }
             _ => lines,
         };

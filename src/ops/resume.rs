@@ -91,7 +91,7 @@ pub fn run(ws: &Workspace, request: &Request) -> Result<Resumed> {
         },
         || ws.ledger(&catalog),
     );
-    let (current, _) = current(ws, &catalog, lead);
+    let (current, _) = current(ws, &catalog);
     let recall = |task: &String| ws.recall((task, &[]), Bar::Asked, budget / 4, &|_| true);
     let recalled = request.focus.as_ref().map(recall).transpose()?.unwrap_or_default();
     let brief = match request.full {

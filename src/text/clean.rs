@@ -14,7 +14,7 @@ pub fn is_hidden(c: char) -> bool {
 
 /// Removes escape sequences, control characters and direction overrides. CRLF survives.
 pub fn printable(text: &str) -> Cow<'_, str> {
-    if !text.contains(is_control) {
+    if text.bytes().all(|byte| matches!(byte, b' '..=b'~' | b'\n')) || !text.contains(is_control) {
         return text.into();
     }
     let mut out = String::with_capacity(text.len());
@@ -69,7 +69,12 @@ pub fn defused(text: &str) -> String {
 
 /// Printable text on one line, with single spaces.
 pub fn one_line(text: &str) -> String {
-    printable(text).split_whitespace().collect::<Vec<_>>().join(" ")
+    let is_plain = text.bytes().all(|byte| matches!(byte, b' '..=b'~')) && !text.contains("  ");
+    if is_plain {
+        text.trim().to_owned()
+    } else {
+        printable(text).split_whitespace().collect::<Vec<_>>().join(" ")
+    }
 }
 
 /// `text` with each run of three or more empty lines made one.

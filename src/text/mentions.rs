@@ -55,8 +55,9 @@ pub fn paths(text: &str) -> impl Iterator<Item = &str> {
                 && text::is_one_of(extension, SOURCE_FILES)
         })
     };
-    text.split(|c: char| !c.is_ascii_alphanumeric() && !"_./-".contains(c))
+    text.split(|c: char| !c.is_ascii_alphanumeric() && !matches!(c, '_' | '.' | '/' | '-'))
         .map(|token| token.trim_end_matches(['.', '-']))
+        .filter(|token| token.bytes().any(|byte| byte == b'.'))
         .filter(is_file)
 }
 

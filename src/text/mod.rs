@@ -6,6 +6,7 @@ pub mod clip;
 pub mod dates;
 pub mod encoding;
 pub mod hash;
+pub mod json;
 pub mod mentions;
 pub mod paths;
 pub mod phrases;
@@ -98,12 +99,14 @@ pub fn mentions(words: &str, phrases: &str) -> bool {
 pub fn opens_with(words: &str, phrases: &str) -> bool {
     let ends_word =
         |rest: &str| rest.is_empty() || rest.starts_with(' ') || words.starts_with(is_cjk);
-    phrases.split('|').any(|phrase| words.strip_prefix(phrase).is_some_and(ends_word))
+    let opens =
+        |phrase: &[u8]| words.as_bytes().starts_with(phrase) && ends_word(&words[phrase.len()..]);
+    phrases.as_bytes().split(|byte| *byte == b'|').any(opens)
 }
 
 /// Whether `words` is exactly one of `phrases`.
 pub fn is_one_of(words: &str, phrases: &str) -> bool {
-    phrases.contains(words) && phrases.split('|').any(|phrase| phrase == words)
+    phrases.as_bytes().split(|byte| *byte == b'|').any(|phrase| phrase == words.as_bytes())
 }
 
 /// An exact amount such as `0.42` or `$0.42`.

@@ -91,3 +91,11 @@ pub fn can_be(named: &str, path: &str) -> bool {
     };
     ends(&named, &path) || ends(&path, &named)
 }
+
+/// `path` as one word of a command line.
+pub fn for_shell(path: &str) -> String {
+    let path = if path.starts_with('-') { format!("./{path}") } else { path.to_owned() };
+    let is_plain =
+        !path.is_empty() && path.chars().all(|c| c.is_alphanumeric() || "_-./:+,@".contains(c));
+    if is_plain { path } else { format!("'{}'", path.replace('\'', r"'\''")) }
+}

@@ -1,7 +1,7 @@
 //! A list of phrases to look for in the words of a text (see [`super::words`]).
 
 use super::is_cjk;
-use aho_corasick::{AhoCorasick, Match};
+use aho_corasick::{AhoCorasick, AhoCorasickKind, Match};
 
 pub struct Phrases(Option<AhoCorasick>);
 
@@ -12,7 +12,8 @@ impl Phrases {
     }
 
     pub fn of<'a>(phrases: impl Iterator<Item = &'a str>) -> Self {
-        Self(AhoCorasick::new(phrases).ok())
+        // The default kind takes longer to build than most commands take to run.
+        Self(AhoCorasick::builder().kind(Some(AhoCorasickKind::ContiguousNFA)).build(phrases).ok())
     }
 
     /// The matches that are whole words; in CJK, any match.

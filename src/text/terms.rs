@@ -45,13 +45,17 @@ pub fn split(text: &str) -> Vec<String> {
     let words = chars.chunk_by(|a, b| !is_break(*a, *b)).filter(|word| is_letter(word[0]));
     let runs = chars.split(|c| !is_cjk(*c)).filter(|run| !run.is_empty());
     let pairs = runs.flat_map(|run| run.windows(run.len().min(2)));
-    words.chain(pairs).map(|word| word.iter().flat_map(|c| c.to_lowercase()).collect()).collect()
+    let lower = |word: &[char]| match word.iter().all(char::is_ascii) {
+        true => word.iter().map(char::to_ascii_lowercase).collect(),
+        false => word.iter().flat_map(|c| c.to_lowercase()).collect(),
+    };
+    words.chain(pairs).map(lower).collect()
 }
 
 /// Paths and identifiers as wholes, in lower case: `src/limit.rs`, `max_retries`, `RateLimiter`.
 pub fn compounds(text: &str) -> impl Iterator<Item = String> {
     let tokens = text
-        .split(|c: char| !is_letter(c) && !"_./-".contains(c))
+        .split(|c: char| !is_letter(c) && !matches!(c, '_' | '.' | '/' | '-'))
         .map(|token| token.trim_matches(['.', '-', '/']));
     tokens
         .filter(|token| {

@@ -7,6 +7,7 @@ use crate::document::{self, Roles};
 use crate::domain::chain::{TaskState, Tasks, builder};
 use crate::domain::check::hazards;
 use crate::domain::ledger::{Ledger, record, refs};
+use crate::domain::session::trail::Trail;
 use crate::io::store::load;
 use crate::model::front_writer::Writer;
 use crate::model::{Catalog, Change, Code, Commit, Completes, FileKind, Kind, Result, StoreFile};
@@ -34,6 +35,8 @@ pub struct Request {
     pub task: Option<String>,
     /// Fills in what can be known of the session.
     pub transcript: Option<PathBuf>,
+    /// Fills that in from a session's trail: the start of its id, which may be empty.
+    pub from_session: Option<String>,
     pub tokens: Option<u64>,
     pub cost: Option<Decimal>,
 }
@@ -111,7 +114,7 @@ pub fn prepare(
     ledger: &Ledger,
     request: &Request,
     facts: RepoFacts,
-    measured: Option<&Measured>,
+    (measured, trail): (Option<&Measured>, Option<&Trail>),
 ) -> Result<Prepared> {
     let RepoFacts { previous, branch, commit, files, commits, mut counter } = facts;
     let title = secrets::mask(request.title.trim());
@@ -132,6 +135,8 @@ pub fn prepare(
     );
     let account = measured.map(|measured| measured.account(previous, &ws.project.root));
     let (tokens, cost) = account.as_ref().map(|account| account.spent()).unwrap_or_default();
+    let outline = account.map(|account| account.outline()).or(trail.map(Trail::outline));
+    let is_filled_in = outline.is_some();
     let body = match &request.body {
         Some(body) => body.clone(),
         None => {
@@ -148,9 +153,9 @@ pub fn prepare(
                 ("carried", record::carried_over(&open)),
                 ("commits", commit_hints(&commits)),
             ];
-            values.extend(account.iter().flat_map(|account| account.sections()));
+            values.extend(outline.into_iter().flat_map(|outline| outline.sections()));
             let template = match kind {
-                _ if account.is_some() => Template::TRANSCRIPT,
+                _ if is_filled_in => Template::TRANSCRIPT,
                 Kind::Session => Template::SESSION,
                 Kind::Task => Template::TASK,
                 Kind::Builder => Template::BUILDER,
@@ -191,7 +196,7 @@ pub fn prepare(
     let parse = |text: &str| document::parse(&path, text.as_bytes(), &roles);
     let mut text = compose(None);
     // A project's template may hold text of its own, which would look like a written handoff.
-    if request.body.is_none() && account.is_none() && !parse(&text).draft {
+    if request.body.is_none() && !is_filled_in && !parse(&text).draft {
         text = compose(Some(document::blank_hash(&body)));
     }
     for flaw in hazards::secrets(&text) {

@@ -14,7 +14,7 @@ pub mod reading;
 pub mod recalling;
 pub mod relocate;
 pub mod repo_facts;
-pub mod snapshot;
+pub mod trails;
 pub mod verdicts;
 pub mod writer;
 
@@ -41,6 +41,8 @@ pub struct Context {
     pub progress: crate::model::OnProgress,
     /// Where this program is, for hooks on this machine.
     pub program: Option<PathBuf>,
+    /// The agent's session that the request comes from, if that is known.
+    pub session: Option<String>,
     /// The folders on PATH.
     pub search_path: Vec<PathBuf>,
 }
@@ -193,6 +195,11 @@ impl Workspace {
     /// A file that the user named, which may be a pipe.
     pub fn open_typed(&self, path: &Path) -> Result<impl std::io::Read + 'static> {
         files::open(&self.typed(path)).doing("read", path)
+    }
+
+    /// A folder that every writer of this store can read.
+    fn lock_folder(&self) -> &Path {
+        self.project.store_in_git().map_or(&self.project.root, |(repo, _)| &repo.common_dir)
     }
 
     fn lock_path(&self) -> PathBuf {

@@ -51,7 +51,8 @@ impl Workspace {
         // The first writer ever makes the lock file, and may do so while this reads.
         loop {
             let had_lock_file = files::exists(&self.lock_path());
-            let _shared = (!holds_lock).then(|| Lock::shared(&self.lock_path(), READER_WAIT));
+            let _shared = (!holds_lock)
+                .then(|| Lock::shared(self.lock_folder(), &self.lock_path(), READER_WAIT));
             let journal = Journal::find(&self.project).unwrap_or_else(|error| {
                 self.warn(error.to_string());
                 None

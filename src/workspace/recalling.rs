@@ -19,9 +19,18 @@ impl Workspace {
     }
 
     /// A path that was typed here, from the project's root. `None` if it lies outside.
-    pub fn from_root(&self, path: &Path) -> Option<String> {
+    pub fn in_project(&self, path: &Path) -> Option<String> {
         let path = files::real(&files::lexical(&self.context.origin.cwd, path));
         path.strip_prefix(&self.project.root).ok().map(paths::slashed)
+    }
+
+    /// Like [`Self::in_project`], unless the file is the store's.
+    pub fn work_file(&self, path: &Path) -> Option<String> {
+        let store = self.in_project(&self.project.real_store).filter(|store| !store.is_empty());
+        let is_work = |path: &String| {
+            !path.is_empty() && store.is_none_or(|store| paths::inside(&store, path).is_none())
+        };
+        self.in_project(path).filter(is_work)
     }
 
     pub fn recall(

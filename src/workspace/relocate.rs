@@ -106,7 +106,12 @@ pub fn stage(ws: &Workspace, set: &mut ChangeSet) -> Result<()> {
     index.extend(removed.into_iter().filter_map(|path| {
         Some(IndexEdit::Remove { blob: tracked.get(&path)?.blob.clone(), path })
     }));
-    set.index = index;
+    if index.is_empty() || files::is_writable(&repo.git_dir) {
+        set.index = index;
+    } else {
+        let store = paths::for_shell(&ws.shown(ws.store()));
+        ws.warn(format!("git's folder is read-only here, so nothing was staged; before you commit, run `git add -A {store}`"));
+    }
     let untracked: Vec<&(String, String)> =
         moved.iter().filter(|(from, _)| !tracked.contains_key(from)).collect();
     if !untracked.is_empty() {

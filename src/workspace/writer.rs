@@ -33,7 +33,12 @@ impl Workspace {
         let lock = if self.context.origin.dry_run {
             None
         } else {
-            Some(Lock::exclusive(&self.lock_path(), wait, self.context.progress)?)
+            Some(Lock::for_store(
+                self.lock_folder(),
+                &self.lock_path(),
+                wait,
+                self.context.progress,
+            )?)
         };
         if let Some(outcome) =
             lock.as_ref().map(|_| transaction::recover(&self.project)).transpose()?.flatten()

@@ -20,7 +20,6 @@ fn every_agent_gets_its_files_and_loses_them_again() {
         ".clinerules",
         ".cursor/rules/handoff.mdc",
         "GEMINI.md",
-        ".github/copilot-instructions.md",
         ".roo/rules/handoff.md",
     ] {
         assert_eq!(s.read(path).matches("handoff resume").count(), 1, "{path}");
@@ -135,4 +134,88 @@ fn installing_hides_none_of_the_users_own_rules_and_stays_out_of_home() {
     has(&s.read("CLAUDE.md"), &["\n@AGENTS.md\n"]);
     assert!(s.read(".roorules").contains("handoff resume") && !s.exists(".roo"));
     s.at("..").run("install claude").fails("your home folder");
+}
+
+#[test]
+fn reading_and_notes_are_allowed_unless_that_is_declined() {
+    let s = Sandbox::repo();
+    let theirs = "{\n  \"permissions\": {\"allow\": [\"Bash(make)\"]}\n}\n";
+    s.write(".claude/settings.json", theirs);
+    let files = [
+        ".claude/settings.json",
+        ".gemini/settings.json",
+        ".codex/config.toml",
+        ".github/hooks/handoff.json",
+    ];
+    let marks = [
+        "Bash(handoff note *)",
+        "run_shell_command(handoff note)",
+        "tools.note.approval_mode",
+        "preToolUse",
+    ];
+    for (flag, is_allowed) in [("", true), ("--no-allow", false), ("", true)] {
+        let said = s.out(&format!("install claude codex gemini copilot --mcp {flag}"));
+        assert_eq!(said.matches("Allowed for").count(), if is_allowed { 4 } else { 0 });
+        for (file, mark) in files.iter().zip(marks) {
+            assert_eq!(s.read(file).contains(mark), is_allowed, "{file}");
+            lacks(&s.read(file), &["plan approve", "install", "handoff *", "handoff plan *"]);
+        }
+    }
+    s.out("uninstall claude codex gemini copilot");
+    assert_eq!(s.read(".claude/settings.json"), theirs);
+}
+
+#[cfg(unix)]
+#[test]
+fn an_earlier_install_is_upgraded_in_place_and_is_silent_without_the_program() {
+    let s = Sandbox::repo();
+    let group = |command: &str| json!([{ "hooks": [{ "type": "command", "command": command, "timeout": 20 }] }]);
+    let own = "handoff hook claude stop | tee log";
+    let hooks =
+        json!({ "SessionStart": group("handoff hook claude session-start"), "Stop": group(own) });
+    s.write(".claude/settings.json", json!({ "hooks": hooks }).to_string()).out("install claude");
+    let hooks = settings(&s, ".claude/settings.json")["hooks"].take();
+    assert_eq!(
+        (hooks["Stop"].clone(), hooks["SessionStart"].as_array().unwrap().len()),
+        (group(own), 1)
+    );
+    for event in ["SessionStart", "PostToolUse"] {
+        let mut teammate = s.command("/bin/sh");
+        teammate
+            .env("PATH", "/nowhere")
+            .args(["-c", hooks[event][0]["hooks"][0]["command"].as_str().unwrap()]);
+        assert_eq!(Run::of(teammate, "{}").ok().err, "");
+    }
+    s.out("uninstall claude");
+    assert!(!s.exists(".claude"));
+}
+
+#[test]
+fn an_agent_that_reads_anothers_rules_has_no_copy_until_those_go() {
+    let s = Sandbox::repo();
+    let holders = || {
+        let files = ["AGENTS.md", "CLAUDE.md", ".github/copilot-instructions.md"];
+        files.map(|file| s.exists(file) && s.read(file).contains("handoff note"))
+    };
+    for (line, expected) in [
+        ("install copilot", [false, false, true]),
+        ("install codex", [true, false, false]),
+        ("install claude", [true, false, false]),
+        ("uninstall codex", [false, true, false]),
+        ("uninstall claude", [false, false, true]),
+    ] {
+        s.out(line);
+        assert_eq!(holders(), expected, "{line}");
+    }
+}
+
+#[test]
+fn what_agents_share_goes_with_the_last_of_them() {
+    let s = Sandbox::repo();
+    s.out("install claude codex vscode --mcp");
+    has(&s.read(".claude/skills/handoff/SKILL.md"), &["name: handoff", "handoff new"]);
+    s.out("uninstall claude codex");
+    assert!(s.exists(".agents/skills/handoff/SKILL.md") && s.exists(".mcp.json"));
+    s.out("uninstall copilot");
+    assert_eq!(Vec::from_iter(s.tree().into_keys()), ["a.txt"]);
 }

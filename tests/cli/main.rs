@@ -4,6 +4,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod agent_dialects;
 mod agent_hooks;
 mod agent_install;
 mod brief;
@@ -44,9 +45,13 @@ mod recall;
 mod review;
 mod rules;
 mod rules_files;
+#[cfg(all(target_os = "linux", debug_assertions))]
+mod sandboxed;
 mod search;
 mod secrets;
 mod since;
+#[cfg(debug_assertions)]
+mod trails;
 mod transcripts;
 mod views;
 #[cfg(unix)]

@@ -248,7 +248,11 @@ fn drop_before_spares_knowledge_newer_work_and_what_was_pinned_or_affirmed_since
 fn a_very_large_drop_is_split_into_records_that_read_back() {
     let s = passed_over(4001);
     let out = s.out("drop --before 2 --why old");
-    assert!(out.ends_with("Dropped 4001 items in all.\n") && out.lines().count() < 30, "{out}");
+    assert!(
+        out.ends_with("Dropped 4001 items in all; --json lists them.\n")
+            && out.lines().count() < 30,
+        "{out}"
+    );
     assert_eq!(s.tree().keys().filter(|path| path.contains("-drop-")).count(), 3);
     let run = s.run("items --all --json").ok();
     assert_eq!(column(&run.json()["items"], "state"), ["dropped"; 4001]);

@@ -66,10 +66,10 @@ fn only_agents_whose_hooks_do_not_measure_are_told_to_call_due() {
     for (agents, path, measured) in [
         ("claude", "CLAUDE.md", true),
         ("codex", "AGENTS.md", true),
-        ("cline", ".clinerules", false),
-        ("opencode", "AGENTS.md", false),
-        ("codex opencode", "AGENTS.md", false),
-        ("opencode codex", "AGENTS.md", false),
+        ("cline", ".clinerules", true),
+        ("roo", ".roo/rules/handoff.md", false),
+        ("codex opencode", "AGENTS.md", true),
+        ("codex agents", "AGENTS.md", false),
     ] {
         let s = Sandbox::repo();
         s.out(&format!("install {agents}"));

@@ -274,3 +274,91 @@ fn clines_ui_messages_and_sessions() {
     let session = format!("{:#}", json!({ "version": 1, "messages": messages }));
     reads_alike("s.messages.json", &session[..session.len() - 4], Some(400));
 }
+
+fn lines(records: &[Value]) -> String {
+    records.iter().map(|record| format!("{record}\n")).collect()
+}
+
+#[test]
+fn geminis_repeated_messages_and_tool_results_count_once() {
+    let user =
+        |id: &str, text: &str| json!({ "id": id, "type": "user", "content": [{ "text": text }] });
+    let reply = |status: &str| {
+        let call = json!({ "id": "c", "name": "run_shell_command", "args": { "command": "make" }, "status": status });
+        json!({ "id": "g", "type": "gemini", "content": "", "tokens": { "input": 700 }, "toolCalls": [call] })
+    };
+    let messages = [
+        user("0", "<session_context>\nFolders</session_context>"),
+        user("1", "<hook_context># Project brief</hook_context>\n\nFix the build"),
+        reply("scheduled"),
+        reply("error"),
+        json!({ "id": "2", "type": "user", "content": [{ "functionResponse": { "id": "c" } }] }),
+        user("1", "Fix the build"),
+        user("3", "Try again"),
+    ];
+    let streamed =
+        lines(&[json!({ "projectHash": "h" }), json!({ "$set": { "lastUpdated": "" } })])
+            + &lines(&messages);
+    for text in [streamed, format!("{:#}", json!({ "projectHash": "h", "messages": messages }))] {
+        let facts = facts(&Sandbox::new(), &text);
+        assert_eq!(
+            [&facts["exchanges"], &facts["debug_exchanges"], &facts["context_tokens"]],
+            [2, 2, 700]
+        );
+    }
+}
+
+#[test]
+fn copilots_events_give_exchanges_failures_and_the_window() {
+    let event = |kind: &str, data: Value| json!({ "type": kind, "data": data });
+    let metrics = json!({ "metrics": { "context_token_limit": 1000.0 } });
+    let facts = facts(
+        &Sandbox::new(),
+        &lines(&[
+            event("session.start", json!({})),
+            event("user.message", json!({ "content": "Fix the build" })),
+            event("session.usage_record", json!({ "usage": { "inputTokens": 700 } })),
+            event(
+                "tool.execution_start",
+                json!({ "toolCallId": "c", "toolName": "bash", "arguments": { "command": "make" } }),
+            ),
+            event(
+                "tool.execution_complete",
+                json!({ "toolCallId": "c", "shellExecution": { "exitCode": 2 }, "toolTelemetry": metrics }),
+            ),
+            event("user.message", json!({ "content": "Try again" })),
+        ]),
+    );
+    let keys = ["exchanges", "debug_exchanges", "context_tokens", "context_window"];
+    assert_eq!(keys.map(|key| facts[key].as_u64().unwrap()), [2, 2, 700, 1000]);
+}
+
+#[test]
+fn what_no_person_typed_is_no_exchange_and_a_denial_no_failure() {
+    let denied = bash("handoff new x", true)
+        .replace("\"type\":\"user\"", "\"type\":\"user\",\"toolDenialKind\":\"user-rejected\"");
+    let claude = prompt("a")
+        + &denied
+        + &prompt("<command-name>/compact</command-name>")
+        + "{\"type\":\"cost-state\"}\n";
+    let cline = json!({ "messages": [
+        { "role": "user", "content": "a" },
+        { "role": "user", "content": "A reminder", "metadata": { "userRunSpan": 0 } },
+    ] });
+    for text in [claude, cline.to_string()] {
+        let s = Sandbox::new();
+        let due = s.write("t", text).json("due --transcript t");
+        assert_eq!([&due["facts"]["exchanges"], &due["facts"]["debug_exchanges"]], [1, 0]);
+        assert_eq!(due["warnings"], json!([]));
+    }
+}
+
+#[test]
+fn json_lines_of_an_unknown_agent_are_refused_by_name() {
+    let s = Sandbox::new();
+    s.write(
+        "other.jsonl",
+        lines(&[json!({ "type": "turn", "text": "a" }), json!({ "type": "user", "text": "b" })]),
+    );
+    s.run("due --transcript other.jsonl").fails("other.jsonl is not a transcript of");
+}

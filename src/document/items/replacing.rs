@@ -12,7 +12,7 @@ static REPLACES: LazyLock<Option<Regex>> = LazyLock::new(|| {
 
 /// `text` without its `(replaces ^id)`, and the ids. In code it is only an example.
 pub fn take(text: &str) -> (String, Vec<String>) {
-    let pattern = text.contains('^').then(|| REPLACES.as_ref()).flatten();
+    let pattern = (text.contains(" ^") && text.contains(')')).then(|| REPLACES.as_ref()).flatten();
     let Some(pattern) = pattern else { return (text.to_owned(), Vec::new()) };
     let mut ids = Vec::new();
     let rest = pattern.replace_all(text, |found: &regex_lite::Captures| {
@@ -30,7 +30,8 @@ pub fn take(text: &str) -> (String, Vec<String>) {
 /// Turns each `(replaces ^id)` among the items of `doc` into a mark.
 pub fn read(doc: &mut Document) {
     let strip = |text: &str| take(text).0;
-    for item in doc.items.iter_mut().filter(|item| item.full().contains('^')) {
+    for item in doc.items.iter_mut().filter(|item| item.text.contains('^') || item.remedy.is_some())
+    {
         let (line, replacement) = (item.line, Some(item.id));
         let mark = |id| Mark { id, line, tick: None, text: String::new(), replacement };
         doc.marks.extend(take(&item.full()).1.into_iter().map(mark));

@@ -1,15 +1,12 @@
 //! Edits agents' JSON settings in place, keeping their order, layout and comments.
 
-use super::{EVENTS, Target, block::Fault};
+use super::hooks::{self, CALL, HookEvent, HookFile, Layout};
+use super::{Target, block::Fault};
 use jsonc_parser::{
     ParseOptions,
-    cst::{CstInputValue, CstNode, CstObject, CstRootNode},
+    cst::{CstInputValue, CstNode, CstObject, CstObjectProp, CstRootNode},
 };
 use serde_json::{Value, json};
-
-const CALL: &str = "handoff hook ";
-/// The tools that read or edit a file. Codex reads through its shell.
-const FILE_TOOLS: &str = "Read|Edit|MultiEdit|Write|NotebookEdit|Bash|apply_patch";
 
 pub struct Settings(CstRootNode);
 
@@ -26,6 +23,34 @@ fn input(value: &Value) -> CstInputValue {
 
 fn calls_us(node: &CstNode) -> bool {
     node.to_string().contains(CALL)
+}
+
+/// The hooks in a group; none if it is a hook itself.
+fn members(group: &CstNode) -> Vec<CstNode> {
+    let list = group.as_object().and_then(|group| group.array_value("hooks"));
+    list.map(|list| list.elements()).unwrap_or_default()
+}
+
+/// Removes some of a list, and the list if that empties it.
+fn remove_from(property: CstObjectProp, is_ours: impl Fn(&CstNode) -> bool) {
+    let Some(list) = property.array_value() else { return };
+    let ours: Vec<CstNode> = list.elements().into_iter().filter(is_ours).collect();
+    match ours.len() {
+        0 => {}
+        all if all == list.elements().len() => property.remove(),
+        _ => ours.into_iter().for_each(CstNode::remove),
+    }
+}
+
+fn remove_calls(event: CstObjectProp) {
+    // Someone may have added a hook of their own to our group.
+    for group in event.array_value().map(|list| list.elements()).unwrap_or_default() {
+        let members = members(&group);
+        if !members.iter().all(calls_us) {
+            members.into_iter().filter(calls_us).for_each(CstNode::remove);
+        }
+    }
+    remove_from(event, calls_us);
 }
 
 /// `value` without its empty objects and lists, which adding and removing may leave behind.
@@ -99,50 +124,79 @@ impl Settings {
         }
     }
 
-    pub fn add_hooks(&self, target: Target) -> Result<(), Fault> {
-        let hooks = self.object("hooks")?;
-        for (name, event) in EVENTS {
-            let groups = hooks
+    /// Adds the hooks that are missing, and brings those of earlier versions up to date.
+    pub fn add_hooks(
+        &self,
+        file: &HookFile,
+        target: Target,
+        is_wanted: impl Fn(HookEvent) -> bool,
+    ) -> Result<(), Fault> {
+        let root = self.0.object_value_or_create().filter(|root| root.get("version").is_none());
+        if let Some(root) = root.filter(|_| !matches!(file.layout, Layout::Grouped { .. })) {
+            root.append("version", input(&json!(1)));
+        }
+        let lists = self.object("hooks")?;
+        for &(name, event) in file.events {
+            if !is_wanted(event) {
+                lists.get(name).into_iter().for_each(remove_calls);
+                continue;
+            }
+            let list = lists
                 .array_value_or_create(name)
                 .ok_or_else(|| (1, format!("expected a list under `hooks.{name}`; correct it")))?;
-            // Codex allows the end of a session no more than three seconds.
-            let timeout = if name == "SessionEnd" { 3 } else { 20 };
-            if !groups.elements().iter().any(calls_us) {
-                let mut group = json!({ "hooks": [{ "type": "command", "command": format!("{CALL}{target} {event}"), "timeout": timeout }] });
-                if name == "PostToolUse" {
-                    group["matcher"] = FILE_TOOLS.into();
+            let (entry, ours) =
+                (file.entry(target, event), list.elements().into_iter().find(calls_us));
+            let Some(group) = ours else {
+                list.append(input(&entry));
+                continue;
+            };
+            let earlier = json!(hooks::call(target, event));
+            for hook in members(&group).iter().filter_map(CstNode::as_object) {
+                let Some(command) = hook.get("command") else { continue };
+                if command.value().and_then(|value| value.to_serde_value()).as_ref()
+                    == Some(&earlier)
+                {
+                    let current = &entry["hooks"][0];
+                    command.set_value(input(&current["command"]));
+                    if let Some(windows) = current
+                        .get("commandWindows")
+                        .filter(|_| hook.get("commandWindows").is_none())
+                    {
+                        hook.append("commandWindows", input(windows));
+                    }
                 }
-                groups.append(input(&group));
             }
         }
         Ok(())
     }
 
     pub fn remove_hooks(&self) {
-        Self::shrink(self.0.object_value(), "hooks", |hooks| {
-            for (property, groups) in hooks
-                .properties()
-                .into_iter()
-                .filter_map(|property| Some((property.clone(), property.array_value()?)))
-            {
-                let ours: Vec<CstNode> = groups.elements().into_iter().filter(calls_us).collect();
-                for group in ours.iter().cloned() {
-                    // Someone may have added a hook of their own to our group.
-                    let entries = group
-                        .as_object()
-                        .and_then(|group| group.array_value("hooks"))
-                        .map(|list| list.elements())
-                        .unwrap_or_default();
-                    if entries.iter().all(calls_us) {
-                        group.remove()
-                    } else {
-                        entries.into_iter().filter(calls_us).for_each(CstNode::remove)
-                    }
-                }
-                if !ours.is_empty() && groups.elements().is_empty() {
-                    property.remove();
-                }
-            }
+        Self::shrink(self.0.object_value(), "hooks", |lists| {
+            lists.properties().into_iter().for_each(remove_calls);
+        });
+    }
+
+    /// Adds those of `entries` that the list under `keys` lacks.
+    pub fn add_entries(&self, [outer, inner]: [&str; 2], entries: &[String]) -> Result<(), Fault> {
+        let list = (self.object(outer)?.array_value_or_create(inner))
+            .ok_or_else(|| (1, format!("expected a list under `{outer}.{inner}`; correct it")))?;
+        let present: Vec<Value> =
+            list.elements().iter().filter_map(CstNode::to_serde_value).collect();
+        list.ensure_multiline();
+        for entry in
+            entries.iter().map(|entry| json!(entry)).filter(|entry| !present.contains(entry))
+        {
+            list.append(input(&entry));
+        }
+        Ok(())
+    }
+
+    pub fn remove_entries(&self, [outer, inner]: [&str; 2], entries: &[String]) {
+        let is_ours = |node: &CstNode| {
+            node.to_serde_value().is_some_and(|value| entries.iter().any(|entry| value == *entry))
+        };
+        Self::shrink(self.0.object_value(), outer, |object| {
+            object.get(inner).into_iter().for_each(|list| remove_from(list, is_ours));
         });
     }
 
@@ -162,7 +216,10 @@ impl Settings {
 
     /// What the settings say, their layout aside; `None` if that is nothing.
     pub fn substance(&self) -> Option<Value> {
-        substance(&self.0.to_serde_value()?)
+        let mut value = self.0.to_serde_value()?;
+        // A file of hooks must state it, but it says nothing alone.
+        value.as_object_mut().and_then(|settings| settings.shift_remove("version"));
+        substance(&value)
     }
 
     pub fn text(&self) -> String {

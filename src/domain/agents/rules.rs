@@ -6,6 +6,7 @@ use super::block::{Fault, MARKDOWN};
 use std::collections::BTreeSet;
 
 const OWNERS: (&str, &str) = ("<!-- for: ", " -->");
+const POINTER: &str = "For this project's memory, follow the section on it in ";
 
 /// Who the block in `text` is for, and its other lines.
 fn read(text: &str) -> Result<(BTreeSet<&str>, Vec<&str>), Fault> {
@@ -28,28 +29,36 @@ fn write(text: Option<&str>, owners: BTreeSet<&str>, content: &str) -> Result<St
     )
 }
 
-/// The rules for agents whose hooks measure the session, and for those that must do it themselves.
-pub struct Texts {
-    pub measured: String,
-    pub plain: String,
+/// Who the block in `text` is for.
+pub fn owners(text: &str) -> BTreeSet<&str> {
+    read(text).map(|(owners, _)| owners).unwrap_or_default()
 }
 
-/// `text` with the rules. With `import`, a new file imports the agent's `imports`.
-pub fn put(
-    text: Option<&str>,
-    agent: &Agent,
-    texts: &Texts,
-    import: bool,
-) -> Result<String, Fault> {
-    let (mut owners, lines) = read(text.unwrap_or_default())?;
+/// Whether the block in `text` holds the rules, rather than a pointer to them.
+pub fn holds_rules(text: &str) -> bool {
+    let is_rule = |line: &&str| {
+        !line.trim().is_empty() && !line.starts_with(POINTER) && !line.starts_with('@')
+    };
+    read(text).is_ok_and(|(_, lines)| lines.iter().any(is_rule))
+}
+
+/// Whether the block in `text` imports `file`.
+pub fn imports(text: &str, file: &str) -> bool {
+    read(text).is_ok_and(|(_, lines)| {
+        lines.iter().any(|line| line.trim_end().strip_prefix('@') == Some(file))
+    })
+}
+
+/// What stands in for the rules where the agent reads them in `file`.
+pub fn pointer(file: &str) -> String {
+    format!("{POINTER}{file}.")
+}
+
+/// `text` with `content` as its block, which is for `agent` too.
+pub fn put(text: Option<&str>, agent: &Agent, content: &str) -> Result<String, Fault> {
+    let (mut owners, _) = read(text.unwrap_or_default())?;
     owners.insert(agent.target.name());
-    let is_measured =
-        |owner: &&str| matches!(super::hooks_of(owner), Some(super::Hooks::Settings(_)));
-    let rules = if owners.iter().all(is_measured) { &texts.measured } else { &texts.plain };
-    let wanted = |line: &String| (import && text.is_none()) || lines.contains(&line.as_str());
-    let lines = super::AGENTS.iter().filter_map(|agent| Some(format!("@{}", agent.imports?)));
-    let import: String = lines.filter(wanted).map(|line| line + "\n\n").collect();
-    write(text.or(agent.rules_header), owners, &format!("{import}{rules}"))
+    write(text.or(agent.rules_header), owners, content)
 }
 
 /// `text` without the rules, unless another agent needs them. `None` if nothing else is left.

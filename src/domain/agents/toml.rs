@@ -1,9 +1,18 @@
 //! Edits Codex's settings.
 
-use super::block;
+use super::{allowed, block};
 
-/// Codex's settings with our server, unless they name one already.
-pub fn with_server(text: Option<&str>) -> Result<String, block::Fault> {
+fn server(allow: bool) -> String {
+    let approvals = allowed::TOOLS.iter().filter(|_| allow);
+    approvals.fold(
+        "[mcp_servers.handoff]\ncommand = \"handoff\"\nargs = [\"mcp\"]".to_owned(),
+        |text, tool| format!("{text}\ntools.{tool}.approval_mode = \"approve\""),
+    )
+}
+
+/// Codex's settings with our server, unless they name one of their own. With `allow`, its
+/// tools for reading and for notes need no approval.
+pub fn with_server(text: Option<&str>, allow: bool) -> Result<String, block::Fault> {
     let parse = |text: &str| {
         let fault = |error: toml_edit::TomlError| {
             (
@@ -20,10 +29,12 @@ pub fn with_server(text: Option<&str>) -> Result<String, block::Fault> {
             })
             .map_err(fault)
     };
-    if parse(text.unwrap_or_default())? {
+    let unix_text = text.unwrap_or_default().replace("\r\n", "\n");
+    let is_ours =
+        [false, true].iter().any(|allow| unix_text.contains(&block::HASH.wrap(&server(*allow))));
+    if parse(text.unwrap_or_default())? && !is_ours {
         return Ok(text.unwrap_or_default().to_owned());
     }
-    let extended =
-        block::HASH.put(text, "[mcp_servers.handoff]\ncommand = \"handoff\"\nargs = [\"mcp\"]")?;
+    let extended = block::HASH.put(text, &server(allow))?;
     parse(&extended).map(|_| extended)
 }

@@ -12,7 +12,7 @@ use crate::text::{rank, terms::Key};
 use passage::{Passage, Passages};
 use rustc_hash::FxHashMap;
 use segment::{Block, Layout};
-use std::{cell::RefCell, rc::Rc};
+use std::{cell::Cell, cell::RefCell, rc::Rc};
 use table::{Source, Standing, Table};
 
 pub struct Index<'a> {
@@ -21,6 +21,7 @@ pub struct Index<'a> {
     read: &'a dyn Fn(usize, Block) -> Vec<u8>,
     open: &'a dyn Fn(&Source) -> Option<Passages>,
     opened: RefCell<FxHashMap<u32, Option<Rc<Passages>>>>,
+    last_run: Cell<usize>,
 }
 
 /// The passages that hold one term.
@@ -42,7 +43,7 @@ pub struct Match {
 impl Match {
     /// The sum of the rarities of the terms that it holds.
     pub fn shared(&self, terms: &[Holders]) -> f64 {
-        let held = terms.iter().enumerate().filter(|(n, _)| self.terms >> n & 1 == 1);
+        let held = terms.iter().enumerate().take(64).filter(|(n, _)| self.terms >> n & 1 == 1);
         held.map(|(_, term)| term.rarity).sum()
     }
 }
@@ -55,7 +56,7 @@ impl<'a> Index<'a> {
         read: &'a dyn Fn(usize, Block) -> Vec<u8>,
         open: &'a dyn Fn(&Source) -> Option<Passages>,
     ) -> Self {
-        Self { table, layouts, read, open, opened: RefCell::default() }
+        Self { table, layouts, read, open, opened: RefCell::default(), last_run: Cell::new(0) }
     }
 
     pub fn holders(&self, key: Key) -> Holders {
@@ -63,6 +64,7 @@ impl<'a> Index<'a> {
         for (n, first) in [0, self.layouts[0].passages].into_iter().enumerate() {
             let bucket = self.layouts[n].bucket(key).map(|block| (self.read)(n, block));
             let bucket = bucket.unwrap_or_default();
+            passages.reserve(bucket.len() / 2);
             let all = segment::postings(&bucket, key).map(|(at, count)| (first + at, count));
             passages.extend(all.filter(|(at, _)| self.table.standing(*at) != Standing::Gone));
         }
@@ -74,26 +76,34 @@ impl<'a> Index<'a> {
         query.keys().into_iter().map(|key| self.holders(key)).collect()
     }
 
-    /// Every passage that holds one of `terms`, in no particular order.
+    /// Every passage that holds one of `terms`, in order.
     pub fn matches(&self, terms: &[Holders]) -> Vec<Match> {
         let all: u64 = self.table.sources.iter().map(|source| u64::from(source.length)).sum();
         let average = (all as f64 / self.table.count.max(1) as f64).max(1.0);
-        // For each passage, its place in `found`, from 1.
-        let (mut places, mut found) = (vec![0u32; self.table.lengths.len()], Vec::<Match>::new());
+        let mut all = vec![(0.0, 0u64); self.table.lengths.len()];
         for (n, term) in terms.iter().enumerate().take(64) {
             for &(passage, count) in &term.passages {
-                let place = &mut places[passage as usize];
-                if *place == 0 {
-                    found.push(Match { passage, ..Match::default() });
-                    *place = found.len() as u32;
-                }
                 let length = f64::from(self.table.lengths[passage as usize]) / average;
-                let own = &mut found[*place as usize - 1];
-                own.score += term.rarity * rank::strength(count.into(), length);
-                own.terms |= 1 << n;
+                let (score, held) = &mut all[passage as usize];
+                *score += term.rarity * rank::strength(count.into(), length);
+                *held |= 1 << n;
             }
         }
-        found
+        let found = (0..).zip(all).filter(|(_, (_, terms))| *terms != 0);
+        found.map(|(passage, (score, terms))| Match { passage, score, terms }).collect()
+    }
+
+    /// Like [`Table::source`], and quick for passages that are asked for in order.
+    pub fn source(&self, passage: u32) -> &Source {
+        let sources = &self.table.sources;
+        let holds = |run: &usize| {
+            sources.get(*run).is_some_and(|source| source.first <= passage)
+                && sources.get(run + 1).is_none_or(|next| passage < next.first)
+        };
+        let last = self.last_run.get();
+        self.last_run
+            .set((last..last + 2).find(holds).unwrap_or_else(|| self.table.run_of(passage)));
+        &sources[self.last_run.get()]
     }
 
     /// The best `most` of `matches`, best first. Of equals the newer comes first.

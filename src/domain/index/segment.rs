@@ -136,7 +136,10 @@ pub fn postings(bucket: &[u8], key: Key) -> impl Iterator<Item = (u32, u8)> {
     let mut list = terms.into_iter().find(|(other, _)| *other == key).unwrap_or_default().1;
     let mut passage = 0;
     std::iter::from_fn(move || {
-        let ((gap, count), rest) = postcard::take_from_bytes::<(u32, u8)>(list).ok()?;
+        let ((gap, count), rest) = match list {
+            [gap @ ..128, count, rest @ ..] => ((u32::from(*gap), *count), rest),
+            _ => postcard::take_from_bytes::<(u32, u8)>(list).ok()?,
+        };
         (list, passage) = (rest, passage + gap);
         Some((passage, count))
     })

@@ -136,10 +136,11 @@ impl Table {
         self.marks.push((standing as u8) << 4 | row.worth as u8);
     }
 
+    #[inline]
     pub fn standing(&self, passage: u32) -> Standing {
         use Standing::*;
-        let all = [Gone, Holds, Pinned, Unconfirmed, Repeated, Closed, Dropped];
-        self.marks.get(passage as usize).map_or(Gone, |mark| all[usize::from(mark >> 4)])
+        const ALL: &[Standing] = &[Gone, Holds, Pinned, Unconfirmed, Repeated, Closed, Dropped];
+        self.marks.get(passage as usize).map_or(Gone, |mark| ALL[usize::from(mark >> 4)])
     }
 
     pub fn worth(&self, passage: u32) -> Worth {

@@ -32,7 +32,12 @@ fn opening(text: &str) -> String {
 pub fn former_items(catalog: &mut Catalog) {
     let mut lost: FxHashSet<ItemId> = catalog
         .files()
-        .flat_map(|file| &file.doc.marks)
+        .flat_map(|file| {
+            file.doc
+                .marks
+                .iter()
+                .filter(|mark| mark.tick.is_some() || !file.file_kind.is_milestone_page())
+        })
         .filter_map(|mark| ItemId::whole(&mark.id))
         .collect();
     if lost.is_empty() {

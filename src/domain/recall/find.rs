@@ -38,7 +38,7 @@ fn weight(index: &Index, passage: u32, bar: Bar) -> f64 {
     if by_worth == 0.0 {
         return 0.0;
     }
-    let source = index.table.source(passage);
+    let source = index.source(passage);
     // Plans and tasks say what should be, not what was found.
     if matches!(source.origin, Origin::Plan | Origin::Handoff(Kind::Task | Kind::Builder))
         && standing != Standing::Pinned
@@ -75,6 +75,11 @@ pub fn for_task(index: &Index, text: &str, bar: Bar) -> Vec<Match> {
             }
         }
     };
+    // In a large store common words are in very many passages, and even all of them are too little.
+    if !is_enough(&Match { terms: u64::MAX >> (64 - terms.len().clamp(1, 64)), ..Match::default() })
+    {
+        return Vec::new();
+    }
     let mut matches = index.matches(&terms);
     if !matches.iter().any(|found| is_enough(found) && weight(index, found.passage, bar) > 0.0) {
         return Vec::new();

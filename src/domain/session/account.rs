@@ -4,6 +4,7 @@ use super::{Session, Trouble};
 use crate::model::Todo;
 use crate::text::{self, clean};
 use rust_decimal::Decimal;
+use std::collections::VecDeque;
 
 const MOST_REQUESTS: usize = 12;
 
@@ -21,11 +22,11 @@ fn bullets(lines: impl IntoIterator<Item = String>) -> String {
 }
 
 /// Someone's words, which must not read as a mark or a reference.
-fn quoted(text: &str) -> String {
+pub fn quoted(text: &str) -> String {
     clean::inert(text).replace("(^", "( ^")
 }
 
-fn code(text: &str) -> String {
+pub fn code(text: &str) -> String {
     if text.contains('`') { format!("`` {text} ``") } else { format!("`{text}`") }
 }
 
@@ -69,19 +70,6 @@ impl<'a> Account<'a> {
         paths.map(|path| code(text::paths::inside(self.root, path).unwrap_or(path))).collect()
     }
 
-    fn edited(&self) -> Option<String> {
-        let files = self.files(
-            self.session.edited.iter().filter(|(at, _)| self.covers(*at)).map(|(_, path)| path),
-        );
-        (!files.is_empty()).then(|| format!("Edited {}", text::some_of(&files, 30)))
-    }
-
-    fn requests(&self) -> Vec<String> {
-        let asked =
-            self.session.requests.iter().filter(|(at, text)| self.covers(*at) && !text.is_empty());
-        asked.map(|(_, text)| format!("Asked: \"{}\"", quoted(text))).collect()
-    }
-
     fn trouble(&self, trouble: &Trouble) -> Option<String> {
         let error = if trouble.error.is_empty() {
             String::new()
@@ -100,60 +88,67 @@ impl<'a> Account<'a> {
         Some(format!("Problem: {} failed{error}. {outcome}", code(trouble.command.as_ref()?)))
     }
 
-    fn todos(&self, done: bool) -> impl Iterator<Item = String> {
-        self.session
-            .todos
+    pub fn outline(&self) -> Outline {
+        let Session { requests, edited, troubles, todos, .. } = self.session;
+        let covered = |list: &'a VecDeque<(usize, String)>| {
+            list.iter()
+                .filter(|(at, text)| self.covers(*at) && !text.is_empty())
+                .map(|(_, text)| text.as_str())
+        };
+        let troubles = troubles
             .iter()
-            .filter(move |todo| todo.done == done)
-            .map(|Todo { text, .. }| quoted(text))
+            .filter(|trouble| self.covers(trouble.since) || trouble.passed.is_none());
+        Outline {
+            requests: covered(requests).map(str::to_owned).collect(),
+            answer: None,
+            edited: covered(edited)
+                .map(|path| text::paths::inside(self.root, path).unwrap_or(path).to_owned())
+                .collect(),
+            problems: troubles.filter_map(|trouble| self.trouble(trouble)).collect(),
+            todos: todos.0.clone(),
+        }
     }
+}
 
+/// A line for each failure that has not passed since.
+pub fn unresolved(session: &Session) -> Vec<String> {
+    let troubles = session.troubles.iter().filter(|trouble| trouble.passed.is_none());
+    troubles.filter_map(|trouble| Account::new(session, 0, "").trouble(trouble)).collect()
+}
+
+/// What a draft can say of a session.
+pub struct Outline {
+    pub requests: Vec<String>,
+    pub answer: Option<String>,
+    pub edited: Vec<String>,
+    pub problems: Vec<String>,
+    pub todos: Vec<Todo>,
+}
+
+impl Outline {
     /// The sections of a handoff, by their names in the template.
-    pub fn sections(&self) -> [(&'static str, String); 4] {
-        let mut requests = self.requests();
+    pub fn sections(self) -> [(&'static str, String); 4] {
+        let mut requests: Vec<String> =
+            self.requests.iter().map(|text| format!("Asked: \"{}\"", quoted(text))).collect();
         if requests.len() > MOST_REQUESTS {
             // The first request is mostly the task, and the last ones are where it stands.
             let left_out = requests.len() - MOST_REQUESTS;
             requests
                 .splice(1..=left_out, [format!("Then {}", text::count(left_out, "more request"))]);
         }
-        let troubles = self
-            .session
-            .troubles
-            .iter()
-            .filter(|trouble| self.covers(trouble.since) || trouble.passed.is_none());
+        let files: Vec<String> = self.edited.iter().map(|path| code(path)).collect();
+        let edited = (!files.is_empty()).then(|| format!("Edited {}", text::some_of(&files, 30)));
+        let todos = |done: bool| {
+            self.todos.iter().filter(move |todo| todo.done == done).map(|todo| quoted(&todo.text))
+        };
         [
-            ("requests", bullets(requests)),
+            ("requests", bullets(requests.into_iter().chain(self.answer))),
             (
                 "done",
-                bullets(
-                    self.edited()
-                        .into_iter()
-                        .chain(self.todos(true).map(|todo| format!("[x] {todo}"))),
-                ),
+                bullets(edited.into_iter().chain(todos(true).map(|todo| format!("[x] {todo}")))),
             ),
-            ("problems", bullets(troubles.filter_map(|trouble| self.trouble(trouble)))),
-            ("todo", bullets(self.todos(false))),
+            ("problems", bullets(self.problems)),
+            ("todo", bullets(todos(false))),
         ]
-    }
-
-    /// What a session must not lose to compaction, most important first.
-    pub fn snapshot(&self) -> Vec<String> {
-        let mut requests = self.requests().into_iter().rev();
-        let unresolved = self
-            .session
-            .troubles
-            .iter()
-            .filter(|trouble| trouble.passed.is_none())
-            .filter_map(|trouble| self.trouble(trouble));
-        let todos = self.todos(false).map(|todo| format!("To do: {todo}"));
-        requests
-            .next()
-            .into_iter()
-            .chain(unresolved)
-            .chain(todos)
-            .chain(self.edited())
-            .chain(requests.take(4))
-            .collect()
     }
 }

@@ -2,6 +2,7 @@
 
 pub mod account;
 pub mod relevance;
+pub mod trail;
 
 use crate::model::{Event, Todo, ToolEffect, Usage};
 use crate::text::{self, clean, clip, secrets};
@@ -57,8 +58,34 @@ pub struct Session {
     edited: VecDeque<(usize, String)>,
     troubles: VecDeque<Trouble>,
     last_failure: usize,
-    todos: Vec<Todo>,
+    todos: Todos,
+    /// The last thing that the agent said.
+    #[serde(default)]
+    answer: String,
+    #[serde(default)]
+    pub compactions: usize,
     pub topics: Topics,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+struct Todos(Vec<Todo>);
+
+impl Todos {
+    fn apply(&mut self, event: &Event) {
+        match event {
+            Event::Todos(todos) => {
+                let kept = |todo: &Todo| Todo { text: safe(&todo.text, 300), done: todo.done };
+                self.0 = todos.iter().take(MOST_KEPT).map(kept).collect();
+            }
+            Event::TodoAdded(text) if self.0.len() < MOST_KEPT * 4 => {
+                self.0.push(Todo { text: safe(text, 300), done: false });
+            }
+            Event::TodoDone(n) => {
+                self.0.get_mut(n.wrapping_sub(1)).into_iter().for_each(|todo| todo.done = true)
+            }
+            _ => {}
+        }
+    }
 }
 
 /// Text that is safe to store and to show.
@@ -96,6 +123,9 @@ fn error_line(output: &str) -> String {
 
 impl Session {
     pub fn apply(&mut self, event: Event) {
+        if event.writes_handoff() {
+            self.handed_off = self.exchanges;
+        }
         match event {
             Event::Prompt { text, time } => {
                 self.exchanges += 1;
@@ -109,13 +139,14 @@ impl Session {
                 self.topics.add(&text);
             }
             Event::Text(text) => self.topics.add(&text),
+            Event::Answer(text) => {
+                self.topics.add(&text);
+                if !text.trim().is_empty() {
+                    self.answer = safe(&text, 600);
+                }
+            }
             Event::Call { id, tool, effect, input } => {
                 self.topics.add(&input);
-                if tool.ends_with("handoff__new")
-                    || matches!(&effect, ToolEffect::Run(command) if command.contains("handoff new "))
-                {
-                    self.handed_off = self.exchanges;
-                }
                 let effect = if let ToolEffect::Run(command) = effect {
                     ToolEffect::Run(safe(&command, 200))
                 } else {
@@ -132,27 +163,17 @@ impl Session {
             }
             Event::Usage(usage) => self.spend(usage),
             Event::Compacted(tokens) => {
+                self.compactions += 1;
                 (self.context_tokens, self.topics) =
                     (tokens.filter(|tokens| *tokens > 0), Topics::default())
             }
-            Event::Todos(todos) => {
-                self.todos = todos
-                    .into_iter()
-                    .take(MOST_KEPT)
-                    .map(|todo| Todo { text: safe(&todo.text, 300), ..todo })
-                    .collect()
-            }
-            Event::TodoAdded(text) if self.todos.len() < MOST_KEPT * 4 => {
-                self.todos.push(Todo { text: safe(&text, 300), done: false })
-            }
-            Event::TodoAdded(_) => {}
-            Event::TodoDone(n) => self
-                .todos
-                .iter_mut()
-                .skip(n.wrapping_sub(1))
-                .take(1)
-                .for_each(|todo| todo.done = true),
+            Event::Todos(_) | Event::TodoAdded(_) | Event::TodoDone(_) => self.todos.apply(&event),
         }
+    }
+
+    /// When an exchange began, if the transcript says.
+    fn time_of(&self, exchange: usize) -> Option<Timestamp> {
+        self.turns.iter().rev().nth(self.exchanges.checked_sub(exchange)?)?.time
     }
 
     fn spend(&mut self, usage: Usage) {
@@ -194,6 +215,9 @@ impl Session {
         let declined = [
             "doesn't want to proceed",
             "requested permissions",
+            "requires approval",
+            "Permission to use",
+            "denied by policy",
             "user denied",
             "was rejected",
             "interrupted by user",

@@ -267,6 +267,9 @@ pub enum Command {
         /// Register the MCP server too
         #[arg(long)]
         mcp: bool,
+        /// Do not let the agent read the store and take notes without asking
+        #[arg(long)]
+        no_allow: bool,
     },
     /// Take out what `install` added
     #[command(after_help = "Example:\n  handoff uninstall git")]
@@ -299,9 +302,9 @@ pub struct Targets {
 
 #[derive(Args, Default)]
 pub struct Hook {
-    /// git, claude, codex or cline
+    /// git, claude, codex, cline, gemini, opencode, copilot, vscode or cursor
     pub agent: Option<String>,
-    /// For git: pre-commit, post-commit, post-merge. For agents: session-start, user-prompt-submit, post-tool-use, stop, pre-compact, session-end
+    /// For git: pre-commit, post-commit, post-merge. For agents: session-start, user-prompt-submit, pre-tool-use, post-tool-use, stop, pre-compact, session-end
     pub event: Option<String>,
     /// Whatever the caller adds is ignored
     #[arg(hide = true)]
@@ -322,7 +325,7 @@ pub struct Due {
     /// A piece of work is finished
     #[arg(long)]
     pub segment_done: bool,
-    /// Measure the facts in a transcript of Claude Code, Codex, Cline or Roo
+    /// Measure the facts in a transcript of Claude Code, Codex, Cline, Gemini, Copilot or Roo
     #[arg(long, value_name = "FILE")]
     pub transcript: Option<PathBuf>,
     /// The task to weigh the transcript against; by default its latest exchanges
@@ -398,6 +401,9 @@ pub struct New {
     /// Fill in requests, edits, failures, to-dos, tokens and cost from a transcript
     #[arg(long, value_name = "FILE")]
     pub transcript: Option<PathBuf>,
+    /// Start from what a session that left no handoff did: the last one, or the one that the brief names
+    #[arg(long, value_name = "ID", num_args = 0..=1, require_equals = true, default_missing_value = "", conflicts_with_all = ["body_file", "transcript"])]
+    pub from_session: Option<String>,
     /// The tokens that the work took
     #[arg(long, value_name = "N")]
     pub tokens: Option<u64>,

@@ -43,6 +43,9 @@ pub fn context(dir: Option<PathBuf>, dry_run: bool) -> Result<Context> {
         },
         progress: super::progress::show,
         program: std::env::current_exe().ok(),
+        session: ["CODEX_THREAD_ID", "CLAUDE_CODE_SESSION_ID"]
+            .iter()
+            .find_map(|name| std::env::var(name).ok()),
         search_path: std::env::split_paths(&variable("PATH").unwrap_or_default()).collect(),
     })
 }

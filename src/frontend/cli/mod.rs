@@ -69,7 +69,7 @@ fn hook_despite_usage() -> Option<args::Hook> {
 fn hook(global: Global, args: args::Hook) -> u8 {
     let Ok(context) = input::context(global.dir, global.dry_run) else { return 0 };
     let agent = args.agent.unwrap_or_default();
-    let input = if crate::domain::agents::hooks_of(&agent).is_some() {
+    let input = if crate::domain::agents::with_hooks(&agent).is_some() {
         input::piped()
     } else {
         String::new()
@@ -168,8 +168,9 @@ fn dispatch(ws: &Workspace, out: Output, command: Option<Command>) -> Result<u8>
             };
             super::watch::run(ws, &options, &mut |event| out.event(event)).map(|()| 0)
         }
-        Command::Install { targets, mcp } => {
-            out.report(ws, &ops::install::install(ws, &targets.targets, mcp)?)
+        Command::Install { targets, mcp, no_allow } => {
+            let options = ops::install::agent::Options { mcp, allow: !no_allow };
+            out.report(ws, &ops::install::install(ws, &targets.targets, options)?)
         }
         Command::Uninstall(targets) => {
             out.report(ws, &ops::install::uninstall(ws, &targets.targets)?)
@@ -239,6 +240,7 @@ fn new(ws: &Workspace, out: Output, args: args::New) -> Result<u8> {
         agent: args.agent,
         task: args.task,
         transcript: args.transcript,
+        from_session: args.from_session,
         tokens: args.tokens,
         cost: args.cost,
         kind: args.kind,

@@ -1,7 +1,8 @@
 //! `hook AGENT EVENT`: what git and agents call. Only a refused commit exits with anything but 0,
 //! because agents read other codes as an order to block.
 
-pub mod agent;
+mod agent;
+mod payload;
 mod touched;
 
 use crate::model::{
@@ -10,7 +11,7 @@ use crate::model::{
 };
 use crate::ops::hooks::git as git_hook;
 use crate::workspace::{Context, Workspace, failures};
-use agent::Payload;
+use payload::Payload;
 use std::path::PathBuf;
 
 /// One call of a hook.
@@ -34,6 +35,7 @@ pub struct Reply {
 pub fn run(mut context: Context, call: &Call) -> Reply {
     let payload = Payload::parse(&call.input);
     context.origin.cwd = payload.folder().unwrap_or(context.origin.cwd);
+    context.session = Some(payload.session().unwrap_or_default().to_owned());
     // Bad settings must not switch off the check for secrets.
     let (ws, bad_settings) = Workspace::open_anyway(context);
     let answer =
@@ -45,7 +47,7 @@ pub fn run(mut context: Context, call: &Call) -> Reply {
     };
     let name = format!("hook {} {}", call.agent, call.event);
     // A line for every tool that the agent runs would drown the log.
-    if call.agent != "git" && (call.event != "post-tool-use" || error.is_some()) {
+    if call.agent != "git" && (!call.event.ends_with("-tool-use") || error.is_some()) {
         ws.log(Activity::new(
             ws.now(),
             name.trim_end(),
@@ -76,10 +78,13 @@ fn answer(ws: &Workspace, call: &Call, payload: &Payload) -> Result<Reply> {
                 .map_or(String::new(), |line| format!("handoff: {line}\n")),
             ..Reply::default()
         }),
-        (agent, event) if let Some(hooks) = crate::domain::agents::hooks_of(agent) => Ok(Reply {
-            out: agent::answer(ws, hooks, event, payload)?.unwrap_or_default(),
-            ..Reply::default()
-        }),
+        (agent, event) if let Some(installed) = crate::domain::agents::with_hooks(agent) => {
+            Ok(Reply {
+                out: agent::answer(ws, (agent, installed), event, payload)?
+                    .map_or(String::new(), |reply| format!("{reply}\n")),
+                ..Reply::default()
+            })
+        }
         _ => Code::Usage.fail("there is no such hook; `handoff hook --help` lists them"),
     }
 }

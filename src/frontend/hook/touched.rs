@@ -39,6 +39,7 @@ pub fn files(input: &Value, folder: &Path) -> Vec<PathBuf> {
     let listed =
         input["files"].as_array().into_iter().flatten().flat_map(|file| files(file, folder));
     let commands = COMMAND_KEYS.iter().flat_map(|key| strings(&input[key]));
-    let in_commands = commands.flat_map(|command| in_command(command, folder));
+    let in_commands =
+        commands.chain(input.as_str()).flat_map(|command| in_command(command, folder));
     named.chain(listed).chain(in_commands).filter(|path| !files::is_folder(path)).collect()
 }

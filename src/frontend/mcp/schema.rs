@@ -62,6 +62,15 @@ impl Tool {
         Self { described, run }
     }
 
+    /// Its description, with one more argument that must be given.
+    pub fn requiring(mut self, name: &str, about: &str) -> rmcp::model::Tool {
+        let schema = std::sync::Arc::make_mut(&mut self.described.input_schema);
+        schema["properties"][name] = json!({ "type": "string", "description": about });
+        let required = schema.entry("required").or_insert(json!([]));
+        required.as_array_mut().into_iter().for_each(|names| names.push(name.into()));
+        self.described
+    }
+
     pub fn call(&self, ws: &Workspace, mut arguments: Map<String, Value>) -> Result<String> {
         let schema = &self.described.input_schema;
         let known: Vec<&String> =

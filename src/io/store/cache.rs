@@ -13,7 +13,7 @@ use std::hash::BuildHasher;
 
 const SHARDS: usize = 64;
 /// Below this many files, parsing is faster than writing a cache.
-const LEAST_FILES: usize = 64;
+const LEAST_FILES: usize = 4;
 
 pub struct Cache<'a> {
     pub state: &'a StateDir,
@@ -105,9 +105,10 @@ impl Cache<'_> {
                     .collect(),
             ];
         }
-        let mut shards = vec![Vec::new(); SHARDS];
+        let count = if files.len() < SHARDS { 2 } else { SHARDS };
+        let mut shards = vec![Vec::new(); count];
         files.into_iter().for_each(|file| {
-            shards[FxBuildHasher.hash_one(&file.path) as usize % SHARDS].push(file)
+            shards[FxBuildHasher.hash_one(&file.path) as usize % count].push(file)
         });
         shards
             .into_par_iter()

@@ -55,6 +55,14 @@ pub fn exists(path: &Path) -> bool {
     path.symlink_metadata().is_ok()
 }
 
+/// Asked by trying, since a sandbox does not show in a folder's permissions.
+pub fn is_writable(folder: &Path) -> bool {
+    use io::ErrorKind::{PermissionDenied, ReadOnlyFilesystem};
+    let nearest = folder.ancestors().find(|folder| exists(folder)).unwrap_or(folder);
+    let refusal = tempfile::tempfile_in(nearest).err().map(|error| error.kind());
+    nearest.is_dir() && !matches!(refusal, Some(PermissionDenied | ReadOnlyFilesystem))
+}
+
 pub fn is_folder(path: &Path) -> bool {
     path.is_dir()
 }

@@ -17,21 +17,17 @@ pub enum Phase {
     Committed,
 }
 
-impl Phase {
-    pub fn path(self, project: &Project) -> PathBuf {
-        project.state.path(if self == Self::Prepared {
-            "journal.prepared"
-        } else {
-            "journal.committed"
-        })
-    }
-}
+/// In the store: names a journal in local state that was recovered from a sandbox, and still lies there.
+const RECOVERED: &str = ".handoff-recovered";
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Journal {
     pub set: ChangeSet,
     /// The folders that the change makes, outermost first.
     pub folders: Vec<PathBuf>,
+    /// Where local state is read-only, as in a sandbox, the journal lies in the store.
+    #[serde(skip)]
+    in_store: bool,
 }
 
 /// What a path held before an unfinished change.
@@ -47,6 +43,66 @@ pub enum Before {
 pub type Overlay = BTreeMap<PathBuf, Before>;
 
 impl Journal {
+    pub fn new(set: ChangeSet, folders: Vec<PathBuf>, project: &Project) -> Self {
+        let journal = Self { set, folders, in_store: false };
+        let in_store =
+            journal.stays_in_store(project) && !files::is_writable(&project.state.folder);
+        Self { in_store, ..journal }
+    }
+
+    /// Anyone can commit a file to the store, so a journal there may touch nothing else.
+    fn stays_in_store(&self, project: &Project) -> bool {
+        let is_inside = |path: &Path| {
+            let real = files::real(&files::lexical(&project.root, path));
+            let inner = real.strip_prefix(&project.real_store);
+            inner.is_ok_and(|inner| !inner.components().any(|part| part.as_os_str() == ".git"))
+                && !path.components().any(|part| part == std::path::Component::ParentDir)
+        };
+        let mut paths =
+            self.set.changes.iter().flat_map(|change| [Some(change.path()), change.source()]);
+        self.set.index.is_empty() && paths.all(|path| path.is_none_or(is_inside))
+    }
+
+    pub fn folder<'a>(&self, project: &'a Project) -> &'a Path {
+        if self.in_store { &project.real_store } else { &project.state.folder }
+    }
+
+    fn file(&self, project: &Project, phase: &str) -> PathBuf {
+        self.folder(project)
+            .join(format!("{}journal.{phase}", if self.in_store { ".handoff-" } else { "" }))
+    }
+
+    pub fn path(&self, project: &Project, phase: Phase) -> PathBuf {
+        self.file(project, if phase == Phase::Prepared { "prepared" } else { "committed" })
+    }
+
+    /// Differs for each journal that is ever written.
+    fn identity(path: &Path) -> Vec<u8> {
+        format!("{:?}", super::scan::Stamp::at(path).map(|stamp| (stamp.size, stamp.modified)))
+            .into_bytes()
+    }
+
+    /// Removes it, or where that cannot be done marks it as dealt with.
+    pub fn discard(&self, project: &Project, phase: Phase) -> std::io::Result<()> {
+        let path = self.path(project, phase);
+        if files::is_writable(self.folder(project)) {
+            return steps::remove(&path);
+        }
+        std::fs::create_dir_all(&project.real_store)?;
+        steps::write(&project.path(RECOVERED), &Self::identity(&path), steps::Mode::Plain)
+    }
+
+    /// Removes a journal that was only marked, and then the mark.
+    pub fn sweep(project: &Project) {
+        let Ok(mark) = files::read_io(&project.path(RECOVERED)) else { return };
+        let paths =
+            [Phase::Prepared, Phase::Committed].map(|phase| Self::default().path(project, phase));
+        let mut marked = paths.iter().filter(|path| Self::identity(path) == mark);
+        if marked.all(|path| std::fs::remove_file(path).is_ok()) {
+            drop(std::fs::remove_file(project.path(RECOVERED)));
+        }
+    }
+
     fn map_paths(mut self, map: impl Fn(&Path) -> PathBuf) -> Self {
         self.set.changes =
             self.set.changes.into_iter().map(|change| change.map_paths(&map)).collect();
@@ -56,7 +112,7 @@ impl Journal {
 
     /// Puts the journal on the disk, prepared.
     pub fn write(&self, project: &Project) -> Result<()> {
-        let (path, draft) = (Phase::Prepared.path(project), project.state.path("journal.draft"));
+        let (path, draft) = (self.path(project, Phase::Prepared), self.file(project, "draft"));
         // Relative paths keep it right when the repository is moved or copied.
         let root = project.store_in_git().map(|(repo, _)| &repo.root);
         let portable = self.clone().map_paths(|path| {
@@ -64,20 +120,36 @@ impl Journal {
         });
         let bytes = postcard::to_extend(&portable, MAGIC.to_vec())
             .map_err(|error| Code::Io.error(format!("cannot write the journal: {error}")))?;
-        std::fs::create_dir_all(&project.state.folder).doing("create", &project.state.folder)?;
+        std::fs::create_dir_all(self.folder(project)).doing("create", self.folder(project))?;
         steps::write(&draft, &bytes, steps::Mode::Plain)
             .and_then(|()| steps::replace(&draft, &path))
+            .inspect_err(|_| drop(std::fs::remove_file(&draft)))
             .doing("write the journal", &path)
     }
 
     /// The journal of an unfinished change, if there is one.
     pub fn find(project: &Project) -> Result<Option<(Self, Phase)>> {
-        for phase in [Phase::Prepared, Phase::Committed] {
-            let path = phase.path(project);
-            let Ok(bytes) = std::fs::read(&path) else { continue };
+        let places = [false, true].into_iter().flat_map(|in_store| {
+            [Phase::Prepared, Phase::Committed].map(|phase| (in_store, phase))
+        });
+        for (in_store, phase) in places {
+            let path = Self { in_store, ..Self::default() }.path(project, phase);
+            let is_marked = || {
+                files::read_io(&project.path(RECOVERED))
+                    .is_ok_and(|mark| mark == Self::identity(&path))
+            };
+            let Some(Ok(bytes)) =
+                (files::is_regular(&path) && !is_marked()).then(|| std::fs::read(&path))
+            else {
+                continue;
+            };
             let journal: Self = bytes
                 .strip_prefix(MAGIC)
-                .and_then(|body| postcard::from_bytes(body).ok())
+                .and_then(|body| postcard::from_bytes::<Self>(body).ok())
+                .map(|journal| {
+                    Self { in_store, ..journal }.map_paths(|path| project.root.join(path))
+                })
+                .filter(|journal| !in_store || journal.stays_in_store(project))
                 .ok_or_else(|| {
                     Code::Recovery
                         .error(format!(
@@ -86,7 +158,7 @@ impl Journal {
                         ))
                         .hint("look over the store with `git status`, then delete the journal")
                 })?;
-            return Ok(Some((journal.map_paths(|path| project.root.join(path)), phase)));
+            return Ok(Some((journal, phase)));
         }
         Ok(None)
     }

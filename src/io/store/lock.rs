@@ -1,11 +1,11 @@
 //! File locks. The system releases one when its process dies, so none is ever left behind.
 
-use crate::model::{Code, Doing, Result};
+use crate::model::{Code, Doing, OnProgress, Result};
 use std::{fs::File, fs::TryLockError, path::Path, time::Duration, time::Instant};
 
 /// Held until dropped.
 #[derive(Debug)]
-pub struct Lock(#[expect(dead_code, reason = "closing the file releases the lock")] File);
+pub struct Lock(#[expect(dead_code, reason = "closing the files releases the lock")] Vec<File>);
 
 /// Whether `attempt` succeeded within `wait`.
 fn poll(wait: Duration, attempt: impl Fn() -> Result<(), TryLockError>) -> std::io::Result<bool> {
@@ -22,28 +22,28 @@ fn poll(wait: Duration, attempt: impl Fn() -> Result<(), TryLockError>) -> std::
     }
 }
 
+fn create(path: &Path) -> Result<File> {
+    if let Some(folder) = path.parent() {
+        std::fs::create_dir_all(folder).doing("create", folder)?;
+    }
+    File::options().create(true).append(true).read(true).open(path).doing("open the lock", path)
+}
+
+/// Some systems lock no folders.
+fn lockable(folder: &Path) -> Option<File> {
+    let file = File::open(folder).ok()?;
+    let can_lock = !matches!(file.try_lock(), Err(TryLockError::Error(_)));
+    file.unlock().ok().filter(|()| can_lock).map(|()| file)
+}
+
 impl Lock {
-    /// Takes the lock for writing, waiting at most `wait`.
-    pub fn exclusive(
-        path: &Path,
-        wait: Duration,
-        progress: crate::model::OnProgress,
-    ) -> Result<Self> {
-        if let Some(folder) = path.parent() {
-            std::fs::create_dir_all(folder).doing("create", folder)?;
-        }
-        let file = File::options()
-            .create(true)
-            .append(true)
-            .read(true)
-            .open(path)
-            .doing("open the lock", path)?;
-        let attempt = || {
+    fn take(files: Vec<File>, path: &Path, wait: Duration, progress: OnProgress) -> Result<Self> {
+        let attempt = |file: &File| {
             file.try_lock()
                 .inspect_err(|_| progress(format_args!("Waiting for another handoff command")))
         };
-        if poll(wait, attempt).doing("lock", path)? {
-            return Ok(Self(file));
+        if poll(wait, || files.iter().try_for_each(attempt)).doing("lock", path)? {
+            return Ok(Self(files));
         }
         Code::Locked.hinted(
             format!(
@@ -55,9 +55,31 @@ impl Lock {
         )
     }
 
-    /// Takes the lock for reading if it exists and comes free soon. Creates nothing.
-    pub fn shared(path: &Path, wait: Duration) -> Option<Self> {
-        let file = File::open(path).ok()?;
-        poll(wait, || file.try_lock_shared()).ok()?.then_some(Self(file))
+    /// Takes the lock for writing, waiting at most `wait`.
+    pub fn exclusive(path: &Path, wait: Duration, progress: OnProgress) -> Result<Self> {
+        Self::take(vec![create(path)?], path, wait, progress)
+    }
+
+    /// Like [`Self::exclusive`], but it also holds against a writer in a sandbox, which cannot make
+    /// the file at `path`. So both lock `folder` too, for which reading it is enough.
+    pub fn for_store(
+        folder: &Path,
+        path: &Path,
+        wait: Duration,
+        progress: OnProgress,
+    ) -> Result<Self> {
+        let (folder, file) =
+            (lockable(folder), create(path).or_else(|error| File::open(path).map_err(|_| error)));
+        let file = if folder.is_some() { file.ok() } else { Some(file?) };
+        Self::take(folder.into_iter().chain(file).collect(), path, wait, progress)
+    }
+
+    /// Takes the store's lock for reading, if it comes free soon. Creates nothing.
+    pub fn shared(folder: &Path, path: &Path, wait: Duration) -> Option<Self> {
+        let take = |path: &Path| {
+            let file = File::open(path).ok()?;
+            Some(poll(wait, || file.try_lock_shared()).ok()?.then_some(Self(vec![file])))
+        };
+        take(folder).or_else(|| take(path))?
     }
 }

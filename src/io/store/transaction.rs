@@ -56,10 +56,9 @@ fn apply_step(change: &Change) -> Result<()> {
 }
 
 /// Takes a step back if it was taken. Safe to repeat.
-fn undo_step(change: &Change, project: &Project) -> Result<()> {
+fn undo_step(change: &Change, journal: &Path) -> Result<()> {
     let path = change.path();
     let mismatch = |what: &str| {
-        let journal = Phase::Prepared.path(project);
         Code::Recovery.fail(format!("{} {what}. Move it out of the way and try again, or delete {} to keep everything as it is now", path.display(), journal.display()))
     };
     let result = match change {
@@ -105,15 +104,18 @@ fn roll_back(journal: &Journal, taken: usize, project: &Project) -> Result<()> {
         .changes
         .iter()
         .for_each(|change| drop(std::fs::remove_file(temporary(change.path()))));
-    journal.set.changes[..taken].iter().rev().try_for_each(|change| undo_step(change, project))?;
+    let path = journal.path(project, Phase::Prepared);
+    journal.set.changes[..taken].iter().rev().try_for_each(|change| undo_step(change, &path))?;
     remove_if_empty(journal.folders.iter().rev());
-    let path = Phase::Prepared.path(project);
-    steps::remove(&path).doing("remove the journal", &path)
+    journal.discard(project, Phase::Prepared).doing("remove the journal", &path)?;
+    // The journal may have been the last thing in a new store.
+    remove_if_empty(journal.folders.iter().rev());
+    Ok(())
 }
 
 fn stage(set: &ChangeSet, project: &Project) -> Result<()> {
     match &project.repo {
-        Some(repo) if !set.index.is_empty() => {
+        Some(repo) if !set.index.is_empty() && files::is_writable(&repo.git_dir) => {
             steps::checkpoint().doing("stage in", &repo.root).and_then(|()| repo.stage(&set.index))
         }
         _ => Ok(()),
@@ -121,9 +123,9 @@ fn stage(set: &ChangeSet, project: &Project) -> Result<()> {
 }
 
 /// After the commit nothing can fail: a journal that stays is dropped by the next writer.
-fn tidy(set: &ChangeSet, project: &Project) {
-    remove_if_empty(set.prune.iter());
-    drop(steps::remove(&Phase::Committed.path(project)));
+fn tidy(journal: &Journal, project: &Project) {
+    remove_if_empty(journal.set.prune.iter());
+    drop(journal.discard(project, Phase::Committed));
 }
 
 /// Refuses a change that would collide with something. A dry run goes this far too.
@@ -155,12 +157,13 @@ pub fn apply(set: ChangeSet, project: &Project) -> Result<()> {
         .iter()
         .flat_map(|folder| folder.ancestors().take_while(|folder| !files::exists(folder)))
         .collect();
-    let journal = Journal { folders: missing.into_iter().map(Path::to_owned).collect(), set };
+    let journal = Journal::new(set, missing.into_iter().map(Path::to_owned).collect(), project);
     journal.write(project)?;
-    let (prepared, committed) = (Phase::Prepared.path(project), Phase::Committed.path(project));
+    let (prepared, committed) =
+        (journal.path(project, Phase::Prepared), journal.path(project, Phase::Committed));
     let mut taken = 0;
     let mut run = || -> Result<()> {
-        steps::sync_folder(&project.state.folder).doing("sync", &project.state.folder)?;
+        steps::sync_folder(journal.folder(project)).doing("sync", journal.folder(project))?;
         journal
             .folders
             .iter()
@@ -174,7 +177,7 @@ pub fn apply(set: ChangeSet, project: &Project) -> Result<()> {
         stage(&journal.set, project).inspect_err(|_| drop(std::fs::rename(&committed, &prepared)))
     };
     let Err(error) = run() else {
-        tidy(&journal.set, project);
+        tidy(&journal, project);
         return Ok(());
     };
     let outcome = match roll_back(&journal, taken, project) {
@@ -207,6 +210,7 @@ fn steps_begun(set: &ChangeSet) -> usize {
 
 /// Finishes or undoes an interrupted change, and says which.
 pub fn recover(project: &Project) -> Result<Option<String>> {
+    Journal::sweep(project);
     let Some((journal, phase)) = Journal::find(project)? else { return Ok(None) };
     let what = &journal.set.what;
     let explain = |error: Error| {
@@ -215,7 +219,7 @@ pub fn recover(project: &Project) -> Result<Option<String>> {
     let arrived = journal.is_lone_file()
         && journal.set.changes.iter().all(|change| files::exists(change.path()));
     match phase {
-        Phase::Committed => stage(&journal.set, project).map(|()| tidy(&journal.set, project)),
+        Phase::Committed => stage(&journal.set, project).map(|()| tidy(&journal, project)),
         Phase::Prepared => {
             roll_back(&journal, if arrived { 0 } else { steps_begun(&journal.set) }, project)
         }

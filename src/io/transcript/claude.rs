@@ -5,9 +5,12 @@ use crate::model::{Event, Sink, Usage};
 use crate::text::is_one_of;
 use serde_json::Value;
 
-const BOOKKEEPING: &str = "summary|file-history-snapshot|queue-operation|progress|last-prompt|ai-title|custom-title|agent-name|mode|permission-mode|pr-link";
+const BOOKKEEPING: &str = "summary|file-history-snapshot|queue-operation|progress|last-prompt|ai-title|custom-title|agent-name|mode|permission-mode|pr-link|api-request|api-request-route|api-request-blob|api-request-shape|atis-latch|tools-used|call-started|cost-state";
 /// Lines of the role `user` that no person typed as a request.
-const INJECTED: [&str; 6] = [
+const INJECTED: [&str; 8] = [
+    // A command that prompts the model opens with its message; those of the client itself do not.
+    "<command-name>",
+    "/compact",
     "[Request interrupted",
     "<local-command-",
     "<bash-",
@@ -43,7 +46,17 @@ fn reply(record: &Value, main: bool, sink: Sink) {
     }));
     if main {
         let said = message::blocks(&message["content"], sink);
-        sink(Event::Text(said));
+        sink(Event::Answer(said));
+    }
+}
+
+/// Whether only Claude Code would write this. Other agents have the types `user` and `assistant` too.
+pub fn is_own(record: &Value) -> bool {
+    match string(&record["type"]) {
+        "user" | "assistant" => !record["message"]["content"].is_null(),
+        "system" => record["subtype"] == "compact_boundary",
+        "attachment" => record["attachment"].is_object(),
+        other => is_one_of(other, BOOKKEEPING),
     }
 }
 
@@ -52,7 +65,8 @@ pub fn record(record: &Value, sink: Sink) -> bool {
     let (main, attachment) = (record["isSidechain"] != true, &record["attachment"]);
     match string(&record["type"]) {
         "assistant" => reply(record, main, sink),
-        "user" if main => {
+        // That the user has not allowed a tool is no failure of the work.
+        "user" if main && record["toolDenialKind"].is_null() => {
             let content = &record["message"]["content"];
             let said = message::blocks(content, sink);
             let flagged = ["isMeta", "isCompactSummary"].iter().any(|flag| record[flag] == true)

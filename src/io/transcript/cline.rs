@@ -115,7 +115,10 @@ fn user(record: &Value, time: Option<Timestamp>, sink: Sink) {
     // Attached files belong to the exchange that the prompt opens.
     let mut attached = Vec::new();
     let said = message::blocks(content, &mut |event| attached.push(event));
-    if message::has_result(content) {
+    // The agent's own reminders and what hooks add take the user's role too.
+    if record["metadata"]["userRunSpan"] == 0 && !message::has_result(content) {
+        sink(Event::Text(said));
+    } else if message::has_result(content) {
         attached.into_iter().for_each(&mut *sink);
         let all = message::text(content);
         reply_within(&all)

@@ -94,7 +94,7 @@ impl Reader {
         match (string(&record["type"]), string(&payload["type"])) {
             ("event_msg", _) => self.event(record, sink),
             ("response_item", "message") if payload["role"] == "assistant" => {
-                sink(Event::Text(message::text(&payload["content"])))
+                sink(Event::Answer(message::text(&payload["content"])))
             }
             ("response_item", "function_call" | "custom_tool_call") => {
                 let input = payload.get("arguments").unwrap_or(&payload["input"]);
@@ -120,7 +120,11 @@ impl Reader {
                 }
             }
             ("compacted", _) => sink(Event::Compacted(None)),
-            ("session_meta" | "turn_context" | "response_item", _) => {}
+            (
+                "session_meta" | "turn_context" | "token_usage_record" | "world_state"
+                | "response_item",
+                _,
+            ) => {}
             _ => return false,
         }
         true

@@ -56,6 +56,16 @@ pub fn tagged<'a>(text: &'a str, tag: &str) -> Option<&'a str> {
     Some(start.split_once('>')?.1.split_once(&format!("</{tag}>"))?.0.trim())
 }
 
+/// A prompt without what hooks have put before or after it.
+pub fn without_hook_context(prompt: &str) -> &str {
+    let opened = prompt.trim_start().strip_prefix("<hook_context>");
+    let rest = opened.and_then(|rest| rest.split_once("</hook_context>")).map(|(_, rest)| rest);
+    rest.map_or(
+        prompt.split("<hook_context>").next().unwrap_or(prompt).trim(),
+        without_hook_context,
+    )
+}
+
 /// Whether output that carries no flag reports a failure in its opening.
 pub fn reads_as_failure(output: &str) -> bool {
     static FAILED: LazyLock<Option<Regex>> = LazyLock::new(|| {
@@ -107,18 +117,18 @@ fn effect(tool: &str, input: &Value) -> ToolEffect {
         ),
         _ if is_one_of(
             tool,
-            "bash|shell|powershell|shell_command|local_shell|exec_command|execute_command|run_commands",
+            "bash|shell|powershell|shell_command|local_shell|exec_command|execute_command|run_commands|run_shell_command|run_in_terminal",
         ) =>
         {
             ToolEffect::Run(command(first(&["command", "cmd", "commands"])))
         }
         _ if is_one_of(
             tool,
-            "edit|write|multiedit|notebookedit|editor|write_to_file|replace_in_file|apply_diff|insert_content|search_and_replace|edit_file",
+            "edit|write|multiedit|notebookedit|editor|write_to_file|replace_in_file|apply_diff|insert_content|search_and_replace|edit_file|write_file|replace|create|create_file|replace_string_in_file|insert_edit_into_file|strreplace",
         ) =>
         {
             ToolEffect::Edit(
-                first(&["file_path", "path", "notebook_path"])
+                first(&["file_path", "filePath", "path", "notebook_path"])
                     .as_str()
                     .map(str::to_owned)
                     .into_iter()
@@ -132,12 +142,18 @@ fn effect(tool: &str, input: &Value) -> ToolEffect {
 pub fn call(id: &str, tool: &str, input: &Value, sink: Sink) {
     let tool = tool.to_lowercase();
     let todo = |entry: &Value| Todo {
-        text: string(entry.get("content").unwrap_or(&entry["step"])).to_owned(),
+        text: ["content", "step", "description"]
+            .iter()
+            .find_map(|key| entry[key].as_str())
+            .unwrap_or_default()
+            .to_owned(),
         done: entry["status"] == "completed",
     };
     match (tool.as_str(), input["task_progress"].as_str().or(input["todos"].as_str())) {
         (_, Some(progress)) => sink(Event::Todos(checklist(progress))),
-        ("todowrite", _) => sink(Event::Todos(list(&input["todos"]).iter().map(todo).collect())),
+        ("todowrite" | "write_todos", _) => {
+            sink(Event::Todos(list(&input["todos"]).iter().map(todo).collect()))
+        }
         ("update_plan", _) => sink(Event::Todos(list(&input["plan"]).iter().map(todo).collect())),
         ("taskcreate", _) => sink(Event::TodoAdded(string(&input["subject"]).to_owned())),
         ("taskupdate", _) if input["status"] == "completed" => {

@@ -4,12 +4,15 @@
 pub mod claude;
 pub mod cline;
 pub mod codex;
+mod copilot;
 pub mod export;
+mod gemini;
 pub mod json_stream;
 mod lines;
 pub mod message;
 
 use crate::model::{Code, Doing, Result, Sink, item::named_enum};
+use crate::text::json;
 use lines::read_line;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -19,7 +22,7 @@ use std::path::{Path, PathBuf};
 
 named_enum! {
     /// Who wrote a transcript, and how.
-    Format { Claude = "claude-code", Codex = "codex", Cline = "cline", ClineTask = "cline-task", Export = "markdown-export" }
+    Format { Claude = "claude-code", Codex = "codex", Cline = "cline", ClineTask = "cline-task", Export = "markdown-export", Gemini = "gemini", GeminiChat = "gemini-chat", Copilot = "copilot" }
 }
 
 /// How far a transcript has been read.
@@ -31,6 +34,8 @@ pub struct Cursor {
     /// For JSON lines: the bytes that need not be read again.
     pub offset: u64,
     codex: codex::Reader,
+    #[serde(default)]
+    gemini: gemini::Reader,
 }
 
 /// The file that holds the messages, given a task's folder or a session's description.
@@ -81,7 +86,7 @@ fn detect(path: &Path) -> io::Result<Option<Format>> {
             break;
         }
         let record = if line.starts_with(b"{") {
-            serde_json::from_slice(&line).unwrap_or_default()
+            json::parse(&line).unwrap_or_default()
         } else {
             Value::Null
         };
@@ -89,7 +94,20 @@ fn detect(path: &Path) -> io::Result<Option<Format>> {
         match opening {
             Some(b'[') => return Ok(Some(Format::ClineTask)),
             _ if record["payload"].is_object() => return Ok(Some(Format::Codex)),
-            _ if record["type"].is_string() => return Ok(Some(Format::Claude)),
+            _ if record["projectHash"].is_string() || record["type"] == "gemini" => {
+                return Ok(Some(Format::Gemini));
+            }
+            _ if line.trim_ascii().starts_with(b"\"projectHash\":") => {
+                return Ok(Some(Format::GeminiChat));
+            }
+            _ if copilot::is_event(&record)
+                && record["type"]
+                    .as_str()
+                    .is_some_and(|kind| kind.starts_with("session.") || kind == "user.message") =>
+            {
+                return Ok(Some(Format::Copilot));
+            }
+            _ if claude::is_own(&record) => return Ok(Some(Format::Claude)),
             _ if line.trim_ascii().starts_with(b"**User:**") => return Ok(Some(Format::Export)),
             _ => {}
         }
@@ -116,7 +134,7 @@ impl Cursor {
         let mut line = Vec::new();
         loop {
             let length = read_line(&mut reader, &mut line)?;
-            let record = serde_json::from_slice::<Value>(&line);
+            let record = json::parse(&line);
             if length == 0 || (record.is_err() && !line.ends_with(b"\n")) {
                 // A cut last line is read again once its writer has finished it.
                 self.skipped += usize::from(!line.trim_ascii().is_empty());
@@ -126,6 +144,8 @@ impl Cursor {
             let understood = match (record, self.format) {
                 _ if line.trim_ascii().is_empty() => continue,
                 (Ok(record), Some(Format::Codex)) => self.codex.record(&record, sink),
+                (Ok(record), Some(Format::Gemini)) => self.gemini.record(&record, sink),
+                (Ok(record), Some(Format::Copilot)) => copilot::record(&record, sink),
                 (Ok(record), _) => claude::record(&record, sink),
                 (Err(_), _) => false,
             };
@@ -141,13 +161,17 @@ impl Cursor {
         }
         let reader = open(path, self.offset).doing("read", path)?;
         match self.format {
-            Some(Format::Claude | Format::Codex) => {
+            Some(Format::Claude | Format::Codex | Format::Gemini | Format::Copilot) => {
                 self.read_lines(reader, sink).doing("read", path)?
             }
-            Some(Format::Cline | Format::ClineTask) => {
+            Some(format @ (Format::Cline | Format::ClineTask | Format::GeminiChat)) => {
                 let mut cline = cline::Reader::default();
                 let whole = json_stream::messages(reader, &mut |message| {
-                    self.count(cline.record(&message, sink))
+                    let understood = match format {
+                        Format::GeminiChat => self.gemini.record(&message, sink),
+                        _ => cline.record(&message, sink),
+                    };
+                    self.count(understood)
                 });
                 self.skipped += usize::from(!whole);
             }
@@ -156,12 +180,9 @@ impl Cursor {
             }
             None => {}
         }
-        if self.records == 0
-            && !matches!(self.format, Some(Format::Claude | Format::Codex))
-            && path.metadata().is_ok_and(|file| file.len() > 2)
-        {
+        if self.records == 0 && path.metadata().is_ok_and(|file| file.len() > 2) {
             let cause = format!(
-                "{} is not a transcript of Claude Code, Codex, Cline or Roo",
+                "{} is not a transcript of Claude Code, Codex, Cline, Gemini, Copilot or Roo",
                 path.display()
             );
             return Code::Invalid.hinted(cause, "name a session's own file or its Markdown export");

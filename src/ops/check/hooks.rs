@@ -2,8 +2,10 @@
 
 use crate::domain::{
     agents::{
-        AGENTS, CLINE_EVENTS, Hooks,
+        AGENTS, Agent,
         git::{self, HOOKS},
+        hooks::CLINE_EVENTS,
+        json::Settings,
     },
     check::Finding,
 };
@@ -34,22 +36,23 @@ pub fn findings(ws: &Workspace) -> Vec<Finding> {
         )
     };
     let not_found = "`handoff` is not on PATH; add its folder to PATH";
-    let agents = AGENTS.iter().filter_map(|agent| agent.hooks).flat_map(|hooks| match hooks {
-        Hooks::Settings(path) => vec![path.to_owned()],
-        Hooks::Scripts(folders) => folders
-            .iter()
-            .flat_map(|folder| CLINE_EVENTS.map(|(name, _)| format!("{folder}/{name}")))
-            .collect(),
+    let agents = AGENTS.iter().flat_map(|agent| {
+        let scripts = agent.scripts.into_iter().flatten();
+        let scripts = scripts
+            .flat_map(move |folder| CLINE_EVENTS.map(|(name, ..)| format!("{folder}/{name}")));
+        let own = [agent.hook_file.map(|file| file.path), agent.plugin.map(|(path, _)| path)];
+        own.into_iter()
+            .flatten()
+            .map(move |path| (agent, path.to_owned()))
+            .chain(scripts.map(move |path| (agent, path)))
     });
-    let of_agent = |path: PathBuf| {
+    let of_agent = |(agent, path): (&Agent, String)| {
+        let path = ws.project.root.join(path);
         let (line, text) = call_in(&path, "handoff hook ")?;
+        let parsed =
+            || Settings::parse(Some(text.trim_start_matches('\u{feff}')), agent.allows_comments);
         let fault = match path.extension() {
-            Some(_)
-                if serde_json::from_str::<serde_json::Value>(
-                    text.trim_start_matches('\u{feff}'),
-                )
-                .is_err() =>
-            {
+            Some(kind) if kind == "json" && parsed().is_err() => {
                 "the file is not valid JSON; correct it"
             }
             None if !files::is_executable(&path) => NOT_EXECUTABLE,
@@ -57,8 +60,7 @@ pub fn findings(ws: &Workspace) -> Vec<Finding> {
         };
         Some(finding(&path, line, fault))
     };
-    let mut findings: Vec<Finding> =
-        agents.map(|path| ws.project.root.join(path)).filter_map(of_agent).collect();
+    let mut findings: Vec<Finding> = agents.filter_map(of_agent).collect();
     let Some(repo) = &ws.project.repo else { return findings };
     let used = install_git::folder(ws).ok().map(
         |(Folder::Local(folder)

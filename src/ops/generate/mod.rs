@@ -96,7 +96,7 @@ pub fn run(ws: &Workspace, request: Request) -> Result<Generated> {
     gathered.sources.iter().filter_map(|source| source.fault()).for_each(|fault| ws.warn(fault));
 
     let (ledger, lead) = (ws.ledger(&catalog), ws.lead(&catalog));
-    let (current, plans) = briefing::current(ws, &catalog, lead);
+    let (current, plans) = briefing::current(ws, &catalog);
     let changed: Vec<String> =
         uncommitted.iter().flatten().map(|change| change.path.clone()).collect();
     let drift = lead

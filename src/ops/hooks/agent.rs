@@ -1,120 +1,53 @@
-//! What the agents' hooks do. Each session has a small file of local state.
+//! What the agents' hooks do. Each session has a few small files of local state.
 
-use super::recalled::Given;
+use super::recalled::{self, Given};
+use super::reminders::{self, Reminders};
 use crate::config::settings::Trigger;
-use crate::domain::rules::{Facts, Rule};
-use crate::model::{Catalog, Doing, Event, Result, StoreFile};
+use crate::model::{Doing, Event, Result};
 use crate::ops::{generate, resume};
-use crate::text::hash;
-use crate::workspace::{
-    Scope, Workspace, index, index::Check, measure::Measured, snapshot, verdicts, verdicts::Due,
-};
-use serde::{Deserialize, Serialize};
-use std::path::PathBuf;
+use crate::workspace::{Workspace, index, index::Check, trails, trails::Tracked};
+use std::path::{Path, PathBuf};
 
-const FOLDER: &str = "sessions";
-const GIVEN: &str = "given";
 const MOST_SESSIONS: usize = 50;
+/// Agents replace a longer reply with a preview.
+const MOST_CHARACTERS: usize = 7850;
 
-/// What an agent tells a hook.
-#[derive(Clone, Debug, Default)]
+/// Whether the agent passes this hook's answer on to its model.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reach {
+    Now,
+    /// It does not, so the answer waits.
+    WithNextTool,
+    /// It should, and is known not to. The answer is given, and waits as well.
+    Doubtful,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Start {
+    Fresh,
+    /// The session goes on with the context that it had.
+    Resumed,
+    /// It goes on, but its agent keeps nothing that hooks said at a start.
+    ResumedBare,
+    Compacted,
+    /// It may be the first time, or any later one.
+    Repeated,
+}
+
+/// What an agent tells every hook.
 pub struct HookInput {
     pub session: String,
+    pub agent: &'static str,
     pub transcript: Option<PathBuf>,
-    pub prompt: String,
     pub window: Option<u64>,
-    /// Set by callers that may fire twice for one prompt.
-    pub prompt_id: Option<String>,
-    /// The files that a tool has read or edited.
-    pub files: Vec<PathBuf>,
-    /// The session goes on with the context that it had.
-    pub resumed: bool,
+    /// What has just happened.
+    pub events: Vec<Event>,
+    pub reach: Reach,
 }
 
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
-struct State {
-    /// The handoffs that have been the latest during this session.
-    seen: Vec<String>,
-    /// Prompts since the last of them.
-    exchanges: u32,
-    prompt_id: Option<String>,
-    /// The count at the last reminder, and the rules that it named.
-    #[serde(rename = "told")]
-    last_reminder: Option<(u32, Vec<Rule>)>,
-    /// Rules that a handoff has answered, although it cannot stop them from holding.
-    answered: Vec<Rule>,
-    #[serde(rename = "told_of_milestone")]
-    milestone_reminder: Option<String>,
-    briefed: bool,
-    blocked: bool,
-    measured: Measured,
-}
-
-struct Session<'a> {
-    ws: &'a Workspace,
-    input: &'a HookInput,
-    state: State,
-}
-
-impl<'a> Session<'a> {
-    fn file(input: &HookInput) -> String {
-        format!("{FOLDER}/{:016x}.json", hash::bits(&[&input.session]))
-    }
-
-    fn open(ws: &'a Workspace, input: &'a HookInput) -> Self {
-        Self { ws, input, state: ws.project.state.read(&Self::file(input)) }
-    }
-
-    fn save(&self) -> Result<()> {
-        let (state, file) = (&self.ws.project.state, Self::file(self.input));
-        state.write(&file, &self.state).doing("write", &state.path(&file))
-    }
-
-    /// Reads what is new in the transcript. It may lag the hook, or not exist yet.
-    fn catch_up(&mut self) -> bool {
-        self.input
-            .transcript
-            .as_ref()
-            .is_some_and(|path| self.state.measured.catch_up(self.ws, path).is_ok())
-    }
-
-    /// Starts the count again if `latest` is new to this session.
-    fn notice(&mut self, latest: Option<&StoreFile>) {
-        let state = &mut self.state;
-        if let Some(latest) = latest.filter(|latest| !state.seen.contains(&latest.doc.id)) {
-            state.seen.push(latest.doc.id.clone());
-            state.exchanges = 0;
-            state.answered.extend(
-                state
-                    .last_reminder
-                    .take()
-                    .into_iter()
-                    .flat_map(|(_, rules)| rules)
-                    .filter(|rule| matches!(rule, Rule::Context | Rule::Irrelevant)),
-            );
-        }
-    }
-
-    /// The verdicts, with `prompts` more prompts counted.
-    fn judge(&mut self, prompts: u32) -> Result<Due> {
-        let (ws, measured) = (self.ws, self.catch_up());
-        let mut judge = |catalog: &Catalog, prompts| {
-            let latest = ws.last_report(catalog);
-            self.notice(latest);
-            self.state.exchanges += prompts;
-            let stated = Facts { context_window: self.input.window, ..Facts::default() };
-            let mut facts =
-                if measured { self.state.measured.facts(stated, latest, None) } else { stated };
-            facts.exchanges = facts.exchanges.max(Some(self.state.exchanges));
-            verdicts::judge(ws, catalog, facts)
-        };
-        // The archive is looked at only when the active handoffs cannot settle it.
-        let active = ws.load_quietly(Scope::Active)?;
-        match active.latest().map(|_| judge(&active, prompts)) {
-            Some(due) if !due.handoff.due => Ok(due),
-            first => Ok(judge(&ws.load(Scope::Recent)?, if first.is_some() { 0 } else { prompts })),
-        }
+impl HookInput {
+    fn reminders<'a>(&self, ws: &'a Workspace) -> Reminders<'a> {
+        Reminders::open(ws, &self.session, self.transcript.as_deref(), self.window)
     }
 }
 
@@ -124,136 +57,168 @@ fn with_given<T>(
     input: &HookInput,
     change: impl FnOnce(&mut Given) -> Result<T>,
 ) -> Result<T> {
-    let state = &ws.project.state;
-    let file = format!("{GIVEN}/{:016x}.json", hash::bits(&[&input.session]));
+    let (state, file) =
+        (&ws.project.state, format!("{}/{}.json", recalled::FOLDER, trails::key(&input.session)));
     let _turn = state.lock("given.lock");
     let mut given = state.read(&file);
     let outcome = change(&mut given)?;
-    // Unsaved, the same would be recalled again and again.
+    // Unsaved, the same would be said again and again.
     state.write(&file, &given).doing("write", &state.path(&file)).map(|()| outcome)
 }
 
-/// The brief, as `wrap` presents it, in under `most` characters. With `once`, only the first time.
-pub fn start(
+/// Adds what has happened to the session's trail. Losing that is no reason to withhold an answer.
+fn track(
     ws: &Workspace,
     input: &HookInput,
-    once: bool,
-    most: usize,
-    wrap: impl Fn(&str) -> String,
-) -> Result<Option<String>> {
-    let mut session = Session::open(ws, input);
-    if std::mem::replace(&mut session.state.briefed, true) && once {
-        return Ok(None);
+    reminders: Option<&Reminders>,
+    is_start: bool,
+    change: impl FnOnce(&mut Tracked),
+) {
+    let _turn = ws.project.state.lock("trails.lock");
+    let mut tracked = Tracked::called(ws, &input.session, input.agent, is_start);
+    let own_path = |path: &str| ws.work_file(Path::new(path));
+    input.events.iter().for_each(|event| tracked.trail.hear(event, ws.now(), &own_path));
+    if let Some(transcript) = reminders.and_then(Reminders::transcript) {
+        tracked.trail.absorb(transcript, tracked.last_heard, &own_path);
     }
-    [FOLDER, GIVEN].into_iter().for_each(|folder| ws.project.state.trim(folder, MOST_SESSIONS));
-    // The brief matters more than remembering that it was given.
-    drop(session.save());
-    let mut budget = ws.settings().brief.budget.min(most / 4);
+    tracked.last_heard = ws.now();
+    change(&mut tracked);
+    drop(tracked.save(ws));
+}
+
+/// The brief, in as much as an agent takes; `None` if it has nothing to tell.
+fn brief(ws: &Workspace) -> Result<Option<String>> {
+    let mut budget = ws.settings().brief.budget.min(2000);
     loop {
         let brief =
             resume::run(ws, &resume::Request { budget: Some(budget), ..Default::default() })?.brief;
-        let wrapped = wrap(&brief.text);
-        if wrapped.chars().count() < most || budget < 200 {
-            drop(with_given(ws, input, |given| {
-                *given = if input.resumed { std::mem::take(given) } else { Given::default() };
-                given.add_brief(&brief.text);
-                Ok(())
-            }));
-            // The other hooks of this session must not have to read the archive.
-            if ws.settings().recall.session_budget > 0 && !brief.sections.is_empty() {
-                drop(index::ask(ws, Check::Whole, |_| ()));
-            }
-            return Ok((!brief.sections.is_empty()).then_some(wrapped));
+        if serde_json::json!(brief.text).to_string().chars().count() < MOST_CHARACTERS
+            || budget < 200
+        {
+            return Ok((!brief.sections.is_empty()).then_some(brief.text));
         }
         budget = budget * 9 / 10;
     }
 }
 
-/// Counts an exchange. Gives a reminder when something has become due, and again after a while.
-pub fn prompt(ws: &Workspace, input: &HookInput) -> Result<Option<String>> {
-    let mut session = Session::open(ws, input);
-    if input.prompt_id.is_some() && session.state.prompt_id == input.prompt_id {
-        return Ok(None);
-    }
-    session.state.prompt_id.clone_from(&input.prompt_id);
-    if input.transcript.is_none() {
-        // With no transcript, the prompts are all that a snapshot can hold.
-        session
-            .state
-            .measured
-            .session
-            .apply(Event::Prompt { text: input.prompt.clone(), time: Some(ws.now()) });
-    }
-    let recall = || with_given(ws, input, |given| given.recall(ws, &input.prompt, &[]));
-    let (due, recalled) = rayon::join(|| session.judge(1), recall);
-    let due = due?;
-    let state = &mut session.state;
-    let rules: Vec<Rule> = due.handoff.reasons.iter().map(|reason| reason.rule).collect();
-    state.answered.retain(|rule| rules.contains(rule));
-    let rested = |(at, _): &(u32, _)| {
-        state.exchanges.saturating_sub(*at) >= ws.settings().hooks.remind_every
-    };
-    let mut sentences = Vec::new();
-    if rules.iter().any(|rule| !state.answered.contains(rule))
-        && state.last_reminder.as_ref().is_none_or(rested)
-    {
-        state.last_reminder = Some((state.exchanges, rules));
-        sentences.extend(due.handoff.sentence("handoff"));
-    }
-    if due.milestone.due
-        && state
-            .milestone_reminder
-            .replace(due.since[1].clone())
-            .is_none_or(|last| last != due.since[1])
-    {
-        sentences.extend(due.milestone.sentence("milestone"));
-    }
-    // If it were not saved, the same reminder would come with every prompt.
-    session.save()?;
-    let reminder = (!sentences.is_empty()).then(|| sentences.join(" "));
-    Ok(reminder.into_iter().chain(recalled?).reduce(|first, second| format!("{first}\n\n{second}")))
+/// The brief, if a compaction has taken it and no start of a session has followed.
+fn owed_brief(ws: &Workspace, given: &mut Given) -> Result<Option<String>> {
+    let brief = std::mem::take(&mut given.is_owed_brief).then(|| brief(ws)).transpose()?.flatten();
+    brief.iter().for_each(|brief| given.add_brief(brief));
+    Ok(brief)
 }
 
-/// What bears on the files that a tool has touched for the first time.
-pub fn after_tool(ws: &Workspace, input: &HookInput) -> Result<Option<String>> {
-    if input.files.is_empty() || ws.settings().recall.session_budget == 0 {
+/// What to say now. The rest waits in `given`.
+fn deliver(
+    given: &mut Given,
+    reach: Reach,
+    parts: impl IntoIterator<Item = Option<String>>,
+) -> Option<String> {
+    let all = given.waiting.take().into_iter().chain(parts.into_iter().flatten());
+    let text = all.reduce(|first, second| format!("{}\n\n{second}", first.trim_end()));
+    given.waiting = text.clone().filter(|_| reach != Reach::Now);
+    text.filter(|_| reach != Reach::WithNextTool)
+}
+
+/// The brief, unless the session holds this very one.
+pub fn start(ws: &Workspace, input: &HookInput, start: Start) -> Result<Option<String>> {
+    if start == Start::Repeated
+        && with_given(ws, input, |given| Ok(given.is_briefed())).unwrap_or(false)
+    {
         return Ok(None);
     }
+    track(ws, input, None, start != Start::Compacted, |tracked| match start {
+        Start::Compacted => tracked.was_compacted = true,
+        Start::Resumed | Start::ResumedBare => tracked.was_compacted = false,
+        Start::Fresh | Start::Repeated => {}
+    });
+    for folder in [reminders::FOLDER, recalled::FOLDER] {
+        ws.project.state.trim(folder, MOST_SESSIONS);
+    }
+    ws.project.state.trim(trails::FOLDER, 4 * MOST_SESSIONS);
+    let brief = brief(ws)?;
+    // The other hooks of this session must not have to read the archive.
+    if ws.settings().recall.session_budget > 0 && brief.is_some() {
+        drop(index::ask(ws, Check::Whole, |_| ()));
+    }
+    let give = |given: &mut Given| {
+        let text = brief.as_deref().unwrap_or_default();
+        let is_news = start != Start::Resumed || !given.holds_brief(text);
+        // Copilot sends the first prompt before it starts the session.
+        let goes_on = matches!(start, Start::Resumed | Start::ResumedBare);
+        if start == Start::Compacted || (given.is_briefed() && !goes_on) {
+            *given = Given::default();
+        }
+        given.add_brief(text);
+        Ok(deliver(given, input.reach, [brief.clone().filter(|_| is_news)]))
+    };
+    // The brief matters more than remembering that it was given.
+    Ok(with_given(ws, input, give).unwrap_or(brief.clone()))
+}
+
+/// Counts an exchange, and gives any reminder and what bears on the prompt. `id` is set by callers
+/// that may fire twice, and `watches` by those that announce no compaction.
+pub fn prompt(
+    ws: &Workspace,
+    input: &HookInput,
+    text: &str,
+    id: Option<&str>,
+    watches: bool,
+) -> Result<Option<String>> {
+    let mut reminders = input.reminders(ws);
+    if reminders.is_repeat(id) {
+        return Ok(None);
+    }
+    let was_compacted = watches && reminders.was_compacted();
+    track(ws, input, Some(&reminders), false, |tracked| tracked.was_compacted |= was_compacted);
     with_given(ws, input, |given| {
-        let files = given.new_files(ws, &input.files);
-        given.recall(ws, "", &files)
+        if was_compacted {
+            *given = Given::after_compaction();
+        }
+        let brief = owed_brief(ws, given)?;
+        let (reminder, recalled) =
+            crate::io::git::together(|| reminders.count(), || given.recall(ws, text, &[]));
+        // Unsaved, the same reminder would come with every prompt.
+        reminders.save()?;
+        Ok(deliver(given, input.reach, [brief, reminder?, recalled?]))
     })
 }
 
-/// The reason to keep the agent going, at most once in a session and only where that is asked for.
-pub fn stop(ws: &Workspace, input: &HookInput) -> Result<Option<String>> {
-    let mut session = Session::open(ws, input);
-    if !ws.settings().hooks.block_stop || session.state.blocked || input.session.is_empty() {
-        return Ok(None);
-    }
-    let mut verdict = session.judge(0)?.handoff;
-    verdict.reasons.retain(|reason| !session.state.answered.contains(&reason.rule));
-    session.state.blocked = !verdict.reasons.is_empty();
+/// Whatever has been waiting, and what bears on the `files` that are touched for the first time.
+pub fn after_tool(ws: &Workspace, input: &HookInput, files: &[PathBuf]) -> Result<Option<String>> {
+    track(ws, input, None, false, |_| {});
+    with_given(ws, input, |given| {
+        let (brief, files) = (owed_brief(ws, given)?, given.new_files(ws, files));
+        let recalled = given.recall(ws, "", &files)?;
+        Ok(deliver(given, input.reach, [brief, recalled]))
+    })
+}
+
+/// The reason to keep the agent going, where that is asked for and possible.
+pub fn stop(ws: &Workspace, input: &HookInput, can_block: bool) -> Result<Option<String>> {
+    let mut reminders = input.reminders(ws);
+    track(ws, input, Some(&reminders), false, |_| {});
+    let may_block = can_block && ws.settings().hooks.block_stop && !input.session.is_empty();
+    let reason = may_block.then(|| reminders.reason_to_go_on()).transpose()?.flatten();
     // Unsaved, it would block for ever.
-    session.save()?;
-    Ok(verdict.sentence("handoff").filter(|_| session.state.blocked))
+    reminders.save().map(|()| reason)
 }
 
 pub fn before_compaction(ws: &Workspace, input: &HookInput) -> Result<()> {
-    let mut session = Session::open(ws, input);
-    session.catch_up();
-    session.state.briefed = false;
-    with_given(ws, input, |given| Ok(drop(std::mem::take(given))))?;
-    let catalog = ws.load(Scope::Recent)?;
-    let latest = ws.lead(&catalog);
-    snapshot::save(
-        ws,
-        latest,
-        session.state.measured.account(latest, &ws.project.root).snapshot(),
-    )?;
-    session.save()
+    let reminders = input.reminders(ws);
+    track(ws, input, Some(&reminders), false, |tracked| tracked.was_compacted = true);
+    with_given(ws, input, |given| Ok(drop(std::mem::replace(given, Given::after_compaction()))))?;
+    reminders.save()
 }
 
-pub fn end(ws: &Workspace) {
+/// `is_over` is false for an agent that reports each answer as an end.
+pub fn end(ws: &Workspace, input: &HookInput, is_over: bool) -> Result<()> {
+    // Marked first, since agents give this hook little time.
+    track(ws, input, None, false, |tracked| tracked.has_ended = is_over);
+    let reminders = input.reminders(ws);
+    if reminders.transcript().is_some() {
+        track(ws, input, Some(&reminders), false, |tracked| tracked.has_ended = is_over);
+    }
     generate::automatic(ws, Trigger::SessionEnd, generate::View::Session);
+    reminders.save()
 }

@@ -2,4 +2,5 @@
 
 pub mod agent;
 pub mod git;
-pub mod recalled;
+mod recalled;
+mod reminders;

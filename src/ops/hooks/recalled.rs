@@ -2,11 +2,12 @@
 
 use crate::domain::recall::{self, Recalled, find::Bar};
 use crate::model::Result;
-use crate::text::{self, paths, tokens};
+use crate::text::{self, tokens};
 use crate::workspace::Workspace;
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 
+pub const FOLDER: &str = "given";
 /// The most tokens for one prompt or one call of a tool.
 const BUDGET: usize = 300;
 const MOST_FILES: usize = 8;
@@ -16,7 +17,10 @@ const MOST_FILES: usize = 8;
 #[serde(default)]
 pub struct Given {
     /// The words of the brief.
-    brief: String,
+    brief: Option<String>,
+    pub is_owed_brief: bool,
+    /// What could not be delivered yet.
+    pub waiting: Option<String>,
     passages: Vec<u64>,
     /// From the project's root.
     files: Vec<String>,
@@ -24,19 +28,26 @@ pub struct Given {
 }
 
 impl Given {
+    pub fn after_compaction() -> Self {
+        Self { is_owed_brief: true, ..Self::default() }
+    }
+
     pub fn add_brief(&mut self, brief: &str) {
-        self.brief = text::words(brief);
+        (self.brief, self.is_owed_brief) = (Some(text::words(brief)), false);
+    }
+
+    pub fn is_briefed(&self) -> bool {
+        self.brief.is_some()
+    }
+
+    pub fn holds_brief(&self, brief: &str) -> bool {
+        self.brief == Some(text::words(brief))
     }
 
     /// Those of `files` that belong to the project, are not the store's and were not met before.
     pub fn new_files(&mut self, ws: &Workspace, files: &[PathBuf]) -> Vec<String> {
-        let store = ws.from_root(&ws.project.real_store).filter(|store| !store.is_empty());
-        let mut new: Vec<String> = files.iter().filter_map(|path| ws.from_root(path)).collect();
-        new.retain(|path| {
-            !path.is_empty()
-                && !self.files.contains(path)
-                && store.as_ref().is_none_or(|store| paths::inside(store, path).is_none())
-        });
+        let mut new: Vec<String> = files.iter().filter_map(|path| ws.work_file(path)).collect();
+        new.retain(|path| !self.files.contains(path));
         new.dedup();
         new.truncate(MOST_FILES);
         self.files.extend(new.iter().cloned());
@@ -55,7 +66,8 @@ impl Given {
             return Ok(None);
         }
         let is_news = |passage: &Recalled| {
-            !self.passages.contains(&passage.key()) && !passage.is_in(&self.brief)
+            !self.passages.contains(&passage.key())
+                && !passage.is_in(self.brief.as_deref().unwrap_or_default())
         };
         let passages = ws.recall((task, files), Bar::Unasked, budget, &is_news)?;
         let text = recall::text(&passages);

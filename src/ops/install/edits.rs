@@ -1,6 +1,6 @@
 //! Gathers edits to files of the project, several to one file if need be, into changes.
 
-use crate::domain::agents::block::Fault;
+use crate::domain::agents::{Agent, block::Fault, hooks::CALL};
 use crate::io::store::files;
 use crate::model::{
     change::{Change, ChangeSet},
@@ -72,6 +72,46 @@ impl<'a> Edits<'a> {
             }
         };
         Ok(())
+    }
+
+    /// The text of `path` as these edits leave it.
+    pub fn text(&self, path: &Path) -> Option<String> {
+        let edited = self.files.get(&files::real(path)).map(|file| file.new.clone());
+        edited
+            .unwrap_or_else(|| files::read_io(path).ok())
+            .map(|bytes| encoding::decode(&bytes).text)
+    }
+
+    /// Whether the agent's own file of hooks, or its plugin, calls us.
+    pub fn has_hooks(&self, agent: &Agent) -> bool {
+        let paths = [agent.hook_file.map(|file| file.path), agent.plugin.map(|(path, _)| path)];
+        let mut texts = paths.into_iter().flatten().filter_map(|path| self.text(&self.at(path)));
+        texts.any(|text| text.contains(CALL))
+    }
+
+    /// Writes a whole file of ours, unless there is one.
+    pub fn add_own(&mut self, path: &Path, ours: &str) -> Result<()> {
+        match self.text(path) {
+            None => self.update(path, |_| Ok(Some(ours.to_owned()))),
+            Some(_) => Ok(()),
+        }
+    }
+
+    /// Removes a file that we wrote, unless someone has made it their own.
+    pub fn remove_own(&mut self, path: &Path, ours: &str) -> Result<()> {
+        let squeezed = |text: &str| text.split_whitespace().collect::<String>();
+        match self.text(path) {
+            Some(text) if squeezed(&text) == squeezed(ours) => self.update(path, |_| Ok(None))?,
+            Some(text) if text.contains("handoff") => {
+                self.note(format!("{} was edited, so it was left in place.", self.ws.shown(path)))
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    pub fn note(&mut self, note: String) {
+        self.notes.extend((!self.notes.contains(&note)).then_some(note));
     }
 
     /// Makes `path` executable, if these edits create it.

@@ -1,6 +1,6 @@
 //! `init`: the store, the agent's rules and the git hooks.
 
-use super::{Installed, agent as install_agent, edits::Edits, git as install_git};
+use super::{Installed, edits::Edits, git as install_git, rules};
 use crate::config::template::{Template, Templates};
 use crate::domain::agents::{AGENTS, Target, block::HASH};
 use crate::io::{
@@ -33,15 +33,15 @@ pub fn run(ws: &Workspace, request: Request) -> Result<Installed> {
     }
     remember_store(&mut edits)?;
     let repo = ws.project.repo.as_ref();
-    let cline = super::agent(Target::Cline);
-    let rules_file = cline.map(|cline| install_agent::rules_file(&edits, cline));
+    let cline = Target::Cline.agent();
+    let rules_file = cline.map(|cline| rules::file(&edits, cline));
     let tracked = |(repo, rules): (&Repo, &PathBuf)| {
         repo.relative(&files::real(rules))
             .filter(|rules| !repo.staged(std::slice::from_ref(rules)).is_empty())
     };
     match repo.zip(rules_file.as_ref()).filter(|_| request.private).and_then(tracked) {
         Some(rules) => edits.notes.push(format!("Git tracks {rules}, so it was left alone. `handoff install cline` adds the rules to it.")),
-        None => cline.into_iter().try_for_each(|cline| install_agent::add_rules(&mut edits, cline))?,
+        None => cline.into_iter().try_for_each(|cline| rules::add(&mut edits, cline))?,
     }
     let seen: Vec<&str> = AGENTS
         .iter()

@@ -4,9 +4,11 @@ pub mod agent;
 pub mod edits;
 pub mod git;
 pub mod init;
+mod rules;
+mod settings;
 
 use super::report::Report;
-use crate::domain::agents::{AGENTS, Agent, Target};
+use crate::domain::agents::{Agent, Target};
 use crate::model::error::Result;
 use crate::workspace::{Workspace, applied::Applied};
 use edits::Edits;
@@ -22,11 +24,6 @@ pub struct Installed {
     pub notes: Vec<String>,
 }
 
-/// `None` for git.
-pub fn agent(target: Target) -> Option<&'static Agent> {
-    AGENTS.iter().find(|agent| agent.target == target)
-}
-
 fn apply(
     ws: &Workspace,
     what: &str,
@@ -37,14 +34,17 @@ fn apply(
     let mut edits = Edits::new(ws);
     BTreeSet::from_iter(targets)
         .into_iter()
-        .try_for_each(|target| step(&mut edits, agent(*target)))?;
+        .try_for_each(|target| step(&mut edits, target.agent()))?;
+    if targets.iter().any(|target| target.agent().is_some()) {
+        rules::settle(&mut edits)?;
+    }
     let (set, notes) = edits.finish(what);
     Ok(Installed { applied: writer.apply(set)?, notes })
 }
 
-pub fn install(ws: &Workspace, targets: &[Target], mcp: bool) -> Result<Installed> {
+pub fn install(ws: &Workspace, targets: &[Target], options: agent::Options) -> Result<Installed> {
     apply(ws, "handoff install", targets, |edits, agent| match agent {
-        Some(agent) => install_agent::add(edits, agent, mcp),
+        Some(agent) => install_agent::add(edits, agent, options),
         None => install_git::install(edits, false),
     })
 }

@@ -215,7 +215,7 @@ fn implementation(ws: &Workspace, catalog: &Catalog, plan: &Plan) -> Result<comp
         ..Default::default()
     };
     let facts = RepoFacts::find(ws, catalog);
-    compose::prepare(ws, catalog, &ws.ledger(catalog), &request, facts, None)
+    compose::prepare(ws, catalog, &ws.ledger(catalog), &request, facts, (None, None))
 }
 
 /// A reviewer's decision.
