@@ -36,13 +36,17 @@ impl Template {
     pub const STORE_README: Self = template!("store-readme.md");
 }
 
-/// The project's own templates, by file name.
+/// The project's own templates.
 #[derive(Default)]
-pub struct Templates(pub std::collections::BTreeMap<String, String>);
+pub struct Templates {
+    /// By file name.
+    pub own: std::collections::BTreeMap<String, String>,
+    pub folder: std::path::PathBuf,
+}
 
 impl Templates {
     fn source(&self, template: Template) -> &str {
-        self.0.get(template.file).map_or(template.built_in, String::as_str)
+        self.own.get(template.file).map_or(template.built_in, String::as_str)
     }
 
     /// Whether the template reads the variable `name`.
@@ -71,7 +75,10 @@ impl Templates {
                     error.line().unwrap_or(1),
                     error.detail().map_or_else(|| error.kind().to_string(), str::to_owned)
                 ),
-                "correct the template, or remove it to use the built-in one",
+                format!(
+                    "correct the template, or use the built-in one: {}",
+                    crate::text::paths::move_away(&self.folder.join(template.file))
+                ),
             ),
         }
     }

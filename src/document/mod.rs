@@ -51,9 +51,13 @@ pub fn unreadable(path: &str, line: u32, why: &str) -> Document {
     Document { id: derived_id(path, &title), title, flaws: vec![flaw], ..Document::default() }
 }
 
-/// The fingerprint that tells an untouched template from a written handoff.
+/// The fingerprint that tells an untouched template from a written handoff, however it is formatted.
 pub fn blank_hash(body: &str) -> String {
-    hash::of_text(&text::clean::one_line(&answers::hidden(body)))
+    let shown = answers::hidden(body);
+    let lines = shown
+        .lines()
+        .map(|line| line.trim_start_matches(|c: char| c.is_ascii_digit() || c.is_whitespace()));
+    hash::of_text(&lines.flat_map(str::chars).filter(|c| c.is_alphanumeric()).collect::<String>())
 }
 
 /// A file's text as it is parsed and quoted, each line keeping its number: printable, without a
@@ -116,7 +120,7 @@ pub fn parse(path: &str, bytes: &[u8], roles: &Roles) -> Document {
         Ok(tree) => tree,
         Err(line) => return unreadable(path, line, TOO_DEEP),
     };
-    doc.links = tree.links;
+    (doc.links, doc.has_wiki_links) = (tree.links, body.contains("[["));
     doc.links.sort();
     doc.links.dedup();
     let root = sections::group(tree.blocks, roles);
@@ -126,7 +130,10 @@ pub fn parse(path: &str, bytes: &[u8], roles: &Roles) -> Document {
         Fields::read(&head[inner_yaml.clone()], text::line_at(head, inner_yaml.start)).0
     };
     read_body(&mut doc, path, &text, &root, [&fields, &inner_fields], roles);
-    let untouched = fields.text("blank").is_some_and(|blank| blank == blank_hash(body));
+    let as_first_released = || hash::of_text(&text::clean::one_line(&answers::hidden(body)));
+    let untouched = fields
+        .text("blank")
+        .is_some_and(|blank| blank == blank_hash(body) || blank == as_first_released());
     let own_marks = doc.marks.iter().any(|mark| mark.tick.is_some() && mark.line >= first_line);
     doc.draft = untouched
         || (prose::is_blank(&root)
@@ -278,10 +285,8 @@ fn read_body(
     if file_kind != Some(FileKind::Handoff) {
         doc.items.retain(|item| !item.text.starts_with(LEFT_OUT));
         // A milestone's page is mostly quotations, which the ledger has already.
-        return doc
-            .marks
-            .iter_mut()
-            .for_each(|mark| mark.text = mark.text.chars().take(20).collect());
+        let quotations = doc.marks.iter_mut().filter(|mark| mark.tick.is_none());
+        return quotations.for_each(|mark| mark.text = mark.text.chars().take(20).collect());
     }
     (doc.commands, doc.named_files) = (mentions::commands(text), mentions::files(text));
     let session = |(n, session): (usize, &rolling::Session)| {

@@ -1,4 +1,4 @@
-//! Whether the program that called a hook is still running. A closed terminal fires no event.
+//! Whether a program is still running: the agent that called a hook, or the holder of a lock.
 
 use serde::{Deserialize, Serialize};
 
@@ -49,6 +49,15 @@ pub fn ancestors() -> Vec<Process> {
 }
 
 impl Process {
+    pub fn own() -> Option<Self> {
+        let id = std::process::id();
+        Some(Self { id, started: facts(id)?.1, namespace: namespace() })
+    }
+
+    pub fn id(&self) -> u32 {
+        self.id
+    }
+
     /// `None` if it cannot be seen from here.
     pub fn is_running(&self) -> Option<bool> {
         let can_see = self.namespace == namespace() && facts(std::process::id()).is_some();

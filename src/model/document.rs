@@ -23,6 +23,11 @@ named_enum! {
 }
 
 named_enum! {
+    /// How a try at a task ended.
+    Outcome { Done = "done", Failed = "failed", Blocked = "blocked" }
+}
+
+named_enum! {
     /// What a ledger record does to its items.
     Action {
         Done = "done", Drop = "drop", Reopen = "reopen", Pin = "pin", Keep = "keep", Unpin = "unpin",
@@ -45,6 +50,7 @@ pub struct Meta {
     pub tags: Vec<String>,
     pub task: Option<String>,
     pub completes: Option<Completes>,
+    pub outcome: Option<Outcome>,
     pub parent: Option<String>,
     pub plan: Option<String>,
     pub tokens: Option<u64>,
@@ -116,6 +122,7 @@ named_enum! {
     FlawKind {
         FrontMatter = "bad_front_matter", Conflict = "conflict_markers", Unreadable = "unreadable",
         NewerFormat = "newer_format", FutureDate = "future_date", Secret = "secret",
+        Hidden = "hidden_characters",
     }
 }
 
@@ -146,6 +153,7 @@ pub struct Document {
     pub extent: Option<Extent>,
     /// Where its relative links lead, from the store's root.
     pub links: Vec<String>,
+    pub has_wiki_links: bool,
     pub draft: bool,
     pub flaws: Vec<Flaw>,
 }
@@ -153,6 +161,12 @@ pub struct Document {
 impl Document {
     pub fn kind(&self) -> Kind {
         self.meta.kind.unwrap_or(Kind::Session)
+    }
+
+    /// `None` unless it is results that were filled in.
+    pub fn outcome(&self) -> Option<Outcome> {
+        (self.kind() == Kind::Results && !self.draft)
+            .then(|| self.meta.outcome.unwrap_or(Outcome::Done))
     }
 
     /// The id by which a `reopen` record names the closures that this file made.

@@ -17,7 +17,9 @@ pub use activity::Activity;
 pub use catalog::{Catalog, HandoffView, Milestone, Shape, StoreFile};
 pub use change::{Change, ChangeSet, IndexEdit};
 pub use commit::Commit;
-pub use document::{Action, Completes, Document, Extent, Flaw, FlawKind, Kind, Mark, Meta, Remark};
+pub use document::{
+    Action, Completes, Document, Extent, Flaw, FlawKind, Kind, Mark, Meta, Outcome, Remark,
+};
 pub use error::{Code, Doing, Error, Result};
 pub use event::{Event, Sink, Todo, ToolEffect, Usage};
 pub use item::{Item, ItemId, ItemKind, Priority, Remedy, Signs, State, Tick};

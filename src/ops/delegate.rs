@@ -5,6 +5,7 @@ use crate::config::template::Template;
 use crate::domain::chain::{self, TaskState, Tasks};
 use crate::domain::{brief, chain::tree::Tree, ledger::refs};
 use crate::model::{HandoffView, Kind, Result};
+use crate::model::{Outcome, StoreFile};
 use crate::text::clip;
 use crate::workspace::{Scope, Workspace, recalling};
 use serde::Serialize;
@@ -22,7 +23,10 @@ pub fn spawn(ws: &Workspace, request: &new::Request) -> Result<Spawned> {
     let created = new::run(ws, request)?;
     let gist = if created.gist.is_empty() { &created.handoff.title } else { &created.gist };
     Ok(Spawned {
-        summary: clip::at_most(gist, ws.settings().spawn.summary_chars),
+        summary: crate::text::clean::defused(&clip::at_most(
+            gist,
+            ws.settings().spawn.summary_chars,
+        )),
         pointer: format!("handoff load {}", created.handoff.id),
         created,
     })
@@ -78,6 +82,22 @@ pub fn load(ws: &Workspace, reference: &str) -> Result<Loaded> {
         fenced || !is_hint(line)
     });
     let mut context: String = context.collect();
+    let is_try = |other: &&StoreFile| {
+        other.doc.meta.parent.as_ref() == Some(&handoff.doc.id) && !other.is_copy
+    };
+    for (results, outcome) in catalog
+        .handoffs
+        .iter()
+        .filter(is_try)
+        .filter_map(|results| Some((results, results.doc.outcome()?)))
+    {
+        if outcome != Outcome::Done {
+            context += &format!(
+                "\n\nAn earlier try ({outcome}): {}",
+                brief::mention(results, ws.settings().spawn.summary_chars)
+            );
+        }
+    }
     if state.is_some() {
         let task = format!("{} {} {context}", handoff.doc.title, handoff.doc.gist());
         let memory = recalling::for_delegate(ws, &catalog, &task, &context)?;
@@ -88,14 +108,15 @@ pub fn load(ws: &Workspace, reference: &str) -> Result<Loaded> {
         };
     }
     let values = [
-        ("id", handoff.doc.id.clone()),
+        ("id", crate::text::paths::for_shell(&handoff.doc.id)),
         ("title", handoff.doc.title.clone()),
         ("ancestors", ancestors.collect()),
         ("context", context),
         ("builder", flag(handoff.doc.kind() == Kind::Builder)),
         ("task", flag(state.is_some())),
     ];
-    let text = ws.project.templates()?.render(Template::LOAD, &values)?;
+    let text =
+        crate::text::clean::defused(&ws.project.templates()?.render(Template::LOAD, &values)?);
     Ok(Loaded {
         handoff: handoff.view(),
         ancestors: lineage.iter().map(|ancestor| ancestor.view()).collect(),
@@ -120,7 +141,10 @@ pub struct Chained {
 pub fn chain(ws: &Workspace, reference: &str, mermaid: bool) -> Result<Chained> {
     let catalog = ws.load(Scope::All)?;
     let handoff = refs::handoff(&catalog, reference)?;
-    let tree = Tree::new(&catalog, chain::lineage(&catalog, handoff)?.first().unwrap_or(&handoff));
+    let tree = Tree::new(
+        &chain::tree::Forest::new(&catalog),
+        chain::lineage(&catalog, handoff)?.first().unwrap_or(&handoff),
+    );
     Ok(Chained { mermaid: mermaid.then(|| tree.mermaid()), tree })
 }
 

@@ -2,7 +2,7 @@
 
 use super::{generate, report::Report};
 use crate::config::settings::Trigger;
-use crate::domain::{chain::TaskState, chain::Tasks, ledger::Entry, ledger::Ledger};
+use crate::domain::{chain::Tasks, ledger::Entry, ledger::Ledger};
 use crate::model::{Catalog, ChangeSet, HandoffView, ItemKind, Kind, Result, StoreFile};
 pub use crate::workspace::compose::Request;
 use crate::workspace::compose::{Prepared, prepare};
@@ -27,6 +27,10 @@ pub struct Created {
 }
 
 impl Report for Created {
+    fn is_verbatim(&self) -> bool {
+        true
+    }
+
     fn text(&self) -> String {
         format!("{}\n", self.file)
     }
@@ -52,20 +56,11 @@ pub fn run(ws: &Workspace, request: &Request) -> Result<Created> {
     let Prepared { handoff, change, counter } =
         prepare(ws, &catalog, &ledger, request, facts, (measured.as_ref(), trail.as_ref()))?;
     let mut changes = vec![change];
-    if let Some(task) = handoff
-        .doc
-        .meta
-        .parent
-        .as_deref()
-        .filter(|_| handoff.doc.kind() == Kind::Results && !handoff.doc.draft)
-    {
-        changes.extend(plans::refresh_for(
-            ws,
-            &catalog,
-            &[task],
-            &Tasks::new(&catalog).with(task, TaskState::Done),
-        )?);
-    }
+    changes.extend(plans::refresh_outdated(
+        ws,
+        &catalog,
+        &Tasks::new(&catalog).with_new(&handoff),
+    )?);
     let applied = writer.apply(ChangeSet::new("handoff new", changes))?;
     counter.remember(ws);
     tracked.into_iter().for_each(|tracked| tracked.mark_drafted(ws));

@@ -62,8 +62,13 @@ pub fn run(ws: &Workspace, request: &Request) -> Result<Noted> {
         old.iter().map(|entry| Target::new(entry.item.id, &entry.item.full())).collect();
     let (path, file) = record.file(&ws.new_id(), &targets);
     let item = view_of(ws, &path, &file)?;
-    let change = Change::create(ws.project.path(&path), file);
-    let applied = writer.apply(ChangeSet::new("handoff note", vec![change]))?;
+    let mut changes = crate::workspace::plans::refresh_outdated(
+        ws,
+        &catalog,
+        &crate::domain::chain::Tasks::new(&catalog),
+    )?;
+    changes.push(Change::create(ws.project.path(&path), file));
+    let applied = writer.apply(ChangeSet::new("handoff note", changes))?;
     let dropped = |entry: &&Entry| ItemView {
         state: State::Dropped,
         confirmed: false,

@@ -183,10 +183,7 @@ pub fn run(ws: &Workspace, request: &Request) -> Result<Recorded> {
     for task in &delegated {
         let target = Target::new(&task.doc.id, &format!("The task {}", task.doc.title));
         targets.push(Target { cancels: tasks.withdrawals_of(task), ..target });
-        tasks = tasks.with(
-            &task.doc.id,
-            if action == Action::Drop { TaskState::Withdrawn } else { TaskState::Pending },
-        );
+        tasks = tasks.with_withdrawal(&task.doc.id, action == Action::Drop);
     }
     let why = request.why.as_deref().or(request.stale.then_some("stale"));
     let after = catalog
@@ -194,12 +191,7 @@ pub fn run(ws: &Workspace, request: &Request) -> Result<Recorded> {
         .filter(|_| !matches!(action, Action::Done | Action::Drop))
         .map(|latest| latest.doc.id.as_str());
     let record = Record { why, after, ..Record::new(action, ws.now()) };
-    let mut changes = plans::refresh_for(
-        ws,
-        &catalog,
-        &delegated.iter().map(|task| task.doc.id.as_str()).collect::<Vec<_>>(),
-        &tasks,
-    )?;
+    let mut changes = plans::refresh_outdated(ws, &catalog, &tasks)?;
     changes.extend(ws.record(&record, &targets));
     let applied = writer.apply(ChangeSet::new(format!("handoff {action}"), changes))?;
     Ok(Recorded {

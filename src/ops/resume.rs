@@ -168,5 +168,6 @@ fn full(
     if !unconfirmed.is_empty() {
         text.push_str(&format!("\n## Unconfirmed\n{}", lines(&unconfirmed)));
     }
+    let text = clean::defused(&text);
     Fitted { tokens: tokens::estimate(&text), text, omitted: Vec::new(), sections: Vec::new() }
 }

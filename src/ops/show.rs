@@ -89,6 +89,10 @@ pub fn for_agent(ws: &Workspace, reference: &str) -> Result<String> {
 }
 
 impl Report for Shown {
+    fn is_verbatim(&self) -> bool {
+        self.about.is_none()
+    }
+
     fn text(&self) -> String {
         match &self.about {
             Some(about) if self.marked.is_empty() => about.text(),

@@ -46,7 +46,8 @@ pub fn outside_files(ws: &Workspace) -> Vec<PathBuf> {
         SETTINGS_FILES.iter().map(|name| ws.project.root.join(name)).collect();
     if let Some(repo) = &ws.project.repo {
         paths.extend(
-            ["HEAD", "logs/HEAD", "MERGE_HEAD", "rebase-merge"].map(|name| repo.git_dir.join(name)),
+            ["HEAD", "logs/HEAD", "MERGE_HEAD", "REVERT_HEAD", "rebase-merge"]
+                .map(|name| repo.git_dir.join(name)),
         );
         paths.extend(
             ["refs/tags", "packed-refs", "reftable/tables.list"]
@@ -92,6 +93,7 @@ pub struct Survey {
 pub fn run(ws: &Workspace) -> Result<Survey> {
     // A folder that was removed may come back.
     let catalog = if ws.project.has_store() { ws.load(Scope::Recent)? } else { Default::default() };
+    crate::workspace::plans::catch_up(ws, &catalog);
     let active = catalog.active().map(|handoff| {
         (
             handoff.view(),

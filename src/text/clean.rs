@@ -8,8 +8,33 @@ fn is_control(c: char) -> bool {
 
 /// Whether `c` is invisible to a reader and can change what a model reads: a direction override
 /// or a tag character.
-pub fn is_hidden(c: char) -> bool {
+fn is_hidden(c: char) -> bool {
     matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{E0000}'..='\u{E007F}')
+}
+
+/// Whether `c` has no width, and no script needs it as some need the joiners.
+fn is_blank(c: char) -> bool {
+    matches!(c, '\u{200B}' | '\u{2060}'..='\u{2064}' | '\u{FEFF}')
+}
+
+fn is_separator(c: char) -> bool {
+    matches!(c, '\u{2028}' | '\u{2029}')
+}
+
+/// The characters of `line` that its reader cannot see. The flags of regions are spelled with tags.
+pub fn unseen(line: &str) -> impl Iterator<Item = char> {
+    let mut flag_room = 0usize;
+    line.chars().filter(move |&c| {
+        let is_of_flag = flag_room > 0 && c > '\u{E0000}';
+        flag_room = if c == '🏴' {
+            7
+        } else if is_of_flag {
+            flag_room - 1
+        } else {
+            0
+        };
+        (is_hidden(c) || is_blank(c) || is_separator(c) || c == '\x1b') && !is_of_flag
+    })
 }
 
 /// Removes escape sequences, control characters and direction overrides. CRLF survives.
@@ -36,35 +61,45 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     out.into()
 }
 
-/// `text` in which nothing passes for an agent's own framing. Such a tag has a joined name
-/// (`<system-reminder>`), names a role (`</user>`) or is a special token (`<|im_end|>`); its `<`
-/// becomes a `‹`. Generics such as `Vec<user_id>` are left alone.
-pub fn defused(text: &str) -> String {
+/// Whether the `<` between `before` and `rest` opens a tag that could pass for an agent's own framing.
+fn opens_framing(before: &str, rest: &str, in_code: bool) -> bool {
     const ROLES: &str =
         "system|user|assistant|human|developer|instructions|task|feedback|thinking|rules|context";
-    let text = printable(text);
-    let opens_tag = |at: usize| {
-        let (before, rest) = (&text[..at], text[at + 1..].trim_start_matches(' '));
-        let name = rest.trim_start_matches(['/', ' ']);
-        let end = name.find(|c: char| !c.is_ascii_alphanumeric() && !"-_:".contains(c));
-        let (name, after) = name.split_at(end.unwrap_or(name.len()));
-        let is_spaced = text[at + 1..].starts_with(' ') && !rest.starts_with('/');
-        let lower = name.to_lowercase();
-        let has_role = lower
-            .split(['-', '_', ':'])
-            .next()
-            .is_some_and(|first| super::is_one_of(first, ROLES) && !first.is_empty());
-        let is_generic = before.ends_with(char::is_alphanumeric)
-            && !rest.starts_with('/')
-            && !lower.starts_with("system");
-        let is_framing = has_role
-            || (name.contains(['-', '_', ':'])
-                && name.starts_with(char::is_alphabetic)
-                && !name.ends_with(':'));
-        rest.starts_with('|') && !is_spaced
-            || (is_framing && !is_generic && !is_spaced && after.starts_with(['>', ' ', '/', '\n']))
-    };
-    text.char_indices().map(|(at, c)| if c == '<' && opens_tag(at) { '‹' } else { c }).collect()
+    const SOURCES: &str = "environment|hook|tool|function|antml|local";
+    let closes = rest.trim_start_matches(' ').starts_with('/');
+    if rest.starts_with('|') || (rest.starts_with(' ') && !closes) {
+        return rest.starts_with('|');
+    }
+    let name = rest.trim_start_matches(['/', ' ']);
+    let end = name.find(|c: char| !c.is_ascii_alphanumeric() && !"-_:".contains(c));
+    let (name, after) = name.split_at(end.unwrap_or(name.len()));
+    let first = name.split(['-', '_', ':']).next().unwrap_or_default().to_lowercase();
+    let is_joined =
+        first.len() < name.len() && name.starts_with(char::is_alphabetic) && !name.ends_with(':');
+    let is_generic = before.ends_with(char::is_alphanumeric) && !closes && first != "system";
+    let is_framing = super::is_one_of(&first, ROLES)
+        || (is_joined && (!in_code || super::is_one_of(&first, SOURCES)));
+    is_framing && !is_generic && after.starts_with(['>', ' ', '/', '\n'])
+}
+
+/// `text` with nothing invisible, and nothing that passes for an agent's own framing. Such a tag has a
+/// joined name (`<system-reminder>`), names a role (`</user>`) or is a special token (`<|im_end|>`); its
+/// `<` becomes a `‹`. Generics such as `Vec<user_id>`, and a project's own elements in code, stay.
+pub fn defused(text: &str) -> String {
+    let mut text = printable(text);
+    if !text.is_ascii() {
+        text = text.replace(is_blank, "").replace(is_separator, " ").into();
+    }
+    let (mut out, mut rest, mut in_code) = (String::with_capacity(text.len()), &*text, false);
+    for part in text.split_inclusive('<') {
+        in_code ^= part.matches('`').count() % 2 == 1;
+        rest = &rest[part.len()..];
+        match part.strip_suffix('<').filter(|before| opens_framing(before, rest, in_code)) {
+            Some(before) => out.extend([before, "‹"]),
+            None => out.push_str(part),
+        }
+    }
+    out
 }
 
 /// Printable text on one line, with single spaces.
@@ -89,6 +124,7 @@ pub fn single_blank_lines(text: &str) -> String {
 
 /// One line that stays plain text at the start of a Markdown paragraph or bullet.
 pub fn inert(line: &str) -> String {
+    let line = defused(line);
     let opens_block =
         ["# ", "## ", "### ", "> ", "- ", "* ", "+ ", "```", "~~", "---", "[x]", "[X]", "[ ]", "<"];
     let escape = if opens_block.iter().any(|mark| line.starts_with(mark)) { "\\" } else { "" };

@@ -99,3 +99,9 @@ pub fn for_shell(path: &str) -> String {
         !path.is_empty() && path.chars().all(|c| c.is_alphanumeric() || "_-./:+,@".contains(c));
     if is_plain { path } else { format!("'{}'", path.replace('\'', r"'\''")) }
 }
+
+/// The command, in code ticks, that takes a file out of use and keeps it.
+pub fn move_away(path: &std::path::Path) -> String {
+    let path = slashed(path);
+    format!("`mv {} {}`", for_shell(&path), for_shell(&format!("{path}.off")))
+}

@@ -98,8 +98,28 @@ fn private_key(rest: &str) -> Option<(Range<usize>, &'static str)> {
     has_key.then_some((0..rest.len() - after.len() + body.len() + footer, "private key"))
 }
 
-/// Every credential in `text`, in order.
+/// Every credential in `text`, in order. A Markdown escape, as in `ghp\_`, hides none.
 pub fn find(text: &str) -> Vec<Secret> {
+    let is_escape =
+        |at: &usize| text[at + 1..].starts_with(['_', '-', '.', '*', '+', '@', ':', '/']);
+    let escapes = memchr::memchr_iter(b'\\', text.as_bytes()).filter(is_escape);
+    // Where each escaped character stands once the backslashes are gone.
+    let (mut plain, mut escaped) = (String::new(), Vec::new());
+    for at in escapes {
+        plain.push_str(&text[plain.len() + escaped.len()..at]);
+        escaped.push(plain.len());
+    }
+    if escaped.is_empty() {
+        return find_plain(text);
+    }
+    plain.push_str(&text[plain.len() + escaped.len()..]);
+    let back = |at: usize| at + escaped.partition_point(|escape| *escape < at);
+    let in_text =
+        |Secret { range, what }| Secret { range: back(range.start)..back(range.end), what };
+    find_plain(&plain).into_iter().map(in_text).collect()
+}
+
+fn find_plain(text: &str) -> Vec<Secret> {
     static OPENINGS: LazyLock<Option<AhoCorasick>> = LazyLock::new(|| {
         AhoCorasick::new(TOKENS.iter().map(|(prefix, ..)| *prefix).chain(["://", "-----BEGIN "]))
             .ok()

@@ -24,6 +24,15 @@ pub struct Applied {
 }
 
 impl Applied {
+    /// This and a later change of the same command.
+    pub fn then(self, next: Self) -> Self {
+        Self {
+            changes: [self.changes, next.changes].concat(),
+            staged: self.staged || next.staged,
+            ..next
+        }
+    }
+
     /// A line for each file. A dry run and the real one list the same lines.
     pub fn lines(&self) -> String {
         let lines: String = self

@@ -9,6 +9,7 @@ use crate::domain::check::hazards;
 use crate::domain::ledger::{Ledger, record, refs};
 use crate::domain::session::trail::Trail;
 use crate::io::store::load;
+use crate::model::Outcome;
 use crate::model::front_writer::Writer;
 use crate::model::{Catalog, Change, Code, Commit, Completes, FileKind, Kind, Result, StoreFile};
 use crate::text::{clean, clip, secrets, slug::slug};
@@ -30,6 +31,8 @@ pub struct Request {
     pub summary: Option<String>,
     pub closes: Vec<String>,
     pub completes: Option<Completes>,
+    /// For results; done unless given.
+    pub outcome: Option<Outcome>,
     pub tags: Vec<String>,
     pub agent: Option<String>,
     pub task: Option<String>,
@@ -65,6 +68,10 @@ pub fn parent(ws: &Workspace, catalog: &Catalog, request: &Request) -> Result<Op
     let parent =
         request.parent.as_ref().map(|reference| refs::handoff(catalog, reference)).transpose()?;
     match (request.kind, parent, parent.and_then(|parent| Tasks::new(catalog).state(parent))) {
+        (kind, ..) if kind != Some(Kind::Results) && request.outcome.is_some() => {
+            return Code::Usage
+                .fail("only results have an outcome; add --kind results --parent TASK");
+        }
         (Some(Kind::Results), None, _) => {
             return Code::Usage.fail("results need --parent, the task that they report on");
         }
@@ -128,6 +135,13 @@ pub fn prepare(
         );
     }
     let closes = closing(ledger, &request.closes)?;
+    // The text finds an item again if its id should change.
+    let closed = Vec::from_iter(
+        closes
+            .iter()
+            .flat_map(|id| ledger.find(id))
+            .map(|entry| format!("{}: {}", entry.item.id, entry.item.short(200))),
+    );
     let (kind, parent, summary) = (
         request.kind.unwrap_or(Kind::Session),
         parent(ws, catalog, request)?,
@@ -185,7 +199,9 @@ pub fn prepare(
             .list("tags", &request.tags)
             .text("task", request.task.as_deref())
             .raw("completes", request.completes)
+            .raw("outcome", request.outcome)
             .list("closes", &closes)
+            .rows("closed", closed.iter().map(|text| crate::model::front_writer::quote(text)))
             .list("continues", &continues)
             .raw("tokens", request.tokens.or(tokens))
             .text("cost", request.cost.or(cost).map(|cost| cost.to_string()).as_deref())

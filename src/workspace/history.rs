@@ -155,3 +155,47 @@ pub fn drift(
         uncommitted: uncommitted.into_iter().map(|change| change.path).collect(),
     })
 }
+
+/// The records that git neither tracks nor ignores, from the repository's root.
+pub fn untracked_records(ws: &Workspace, catalog: &Catalog) -> Vec<String> {
+    let in_git = ws.project.store_in_git().filter(|_| !catalog.records.is_empty());
+    let Some((repo, store)) = in_git else { return Vec::new() };
+    let mut found = repo.untracked(if store.is_empty() { "." } else { &store });
+    found.retain(|path| {
+        paths::inside(&store, path).and_then(FileKind::of) == Some(FileKind::Record)
+    });
+    found
+}
+
+/// Those of them that were there at the last commit, from the store's root. In a clone, what they
+/// closed is open. A store that git has never had is nobody's oversight.
+pub fn records_left_behind(ws: &Workspace, catalog: &Catalog) -> Vec<String> {
+    let untracked = untracked_records(ws, catalog);
+    let in_git = ws.project.store_in_git().filter(|_| !untracked.is_empty());
+    let Some((repo, store)) =
+        in_git.filter(|(repo, store)| !repo.staged(&[format!("./{store}")]).is_empty())
+    else {
+        return Vec::new();
+    };
+    let committed = repo.dated_commits(1).pop().map(|(time, _)| time.as_second());
+    let saved = |path: &std::path::Path| scan::Stamp::at(path).map(|stamp| stamp.modified);
+    // Within one second, only the files' own times can tell.
+    let message_saved = saved(&repo.git_dir.join("COMMIT_EDITMSG"));
+    let is_older = |record: &&StoreFile| {
+        (
+            record.time.map(|time| time.timestamp().as_second()),
+            saved(&ws.project.path(&record.path)),
+        ) < (committed, message_saved)
+    };
+    let untracked: rustc_hash::FxHashSet<&str> =
+        untracked.iter().filter_map(|path| paths::inside(&store, path)).collect();
+    let records = catalog.records.iter().filter(|record| untracked.contains(record.path.as_str()));
+    records.filter(is_older).map(|record| record.path.clone()).collect()
+}
+
+/// The texts that a file of the store has had in git, newest first.
+pub fn earlier_texts(ws: &Workspace, path: &str) -> Vec<String> {
+    let versions =
+        ws.project.store_in_git().map(|(repo, store)| repo.versions(&paths::join(&store, path)));
+    versions.unwrap_or_default().iter().map(|bytes| crate::text::encoding::text_of(bytes)).collect()
+}

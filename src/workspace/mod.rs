@@ -10,11 +10,13 @@ pub mod index;
 pub mod measure;
 pub mod numbers;
 pub mod plans;
+pub mod presence;
 pub mod reading;
 pub mod recalling;
 pub mod relocate;
 pub mod repo_facts;
 pub mod trails;
+pub mod undone;
 pub mod verdicts;
 pub mod writer;
 

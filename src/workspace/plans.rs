@@ -1,10 +1,13 @@
 //! Reads plans from the store, and keeps each one's `PLAN.md` current.
 
+use super::{Scope, history};
 use super::{Workspace, relocate};
 use crate::document::front_matter;
 use crate::domain::plan::{Plan, VIEW_FILE, view};
 use crate::domain::{chain::Tasks, check::Finding, plan::record::Record};
 use crate::io::store::files;
+use crate::io::store::scan::Stamp;
+use crate::model::ChangeSet;
 use crate::model::{Catalog, Change, Code, Result, StoreFile, name::PLANS_FOLDER};
 use crate::text::{self, encoding, paths};
 
@@ -13,7 +16,7 @@ fn slug_of(file: &StoreFile) -> Option<&str> {
 }
 
 fn read(ws: &Workspace, slug: &str, files: &[StoreFile]) -> Option<Plan> {
-    let (mut plan, mut records) = (Plan::new(slug), Vec::new());
+    let (mut plan, mut records) = (Plan::new(slug), Vec::<Record>::new());
     for (file, text) in files
         .iter()
         .filter(|file| paths::file_name(&file.path) != VIEW_FILE)
@@ -24,6 +27,18 @@ fn read(ws: &Workspace, slug: &str, files: &[StoreFile]) -> Option<Plan> {
                 drop(plan.versions.insert(version, front_matter::body(&text).to_owned()))
             }
             None => records.extend(Record::parse(&text)),
+        }
+    }
+    for record in records.iter_mut().filter(|record| record.content.is_none()) {
+        let Some(version) = record.version.filter(|_| record.hash.is_some()) else { continue };
+        if plan.versions.get(&version).is_some_and(|text| !record.covers(text)) {
+            // Only the bytes were recorded, and git may still have them.
+            let earlier = history::earlier_texts(ws, &plan.version_path(version));
+            let original = earlier
+                .iter()
+                .map(|text| front_matter::body(text))
+                .find(|text| record.covers(text));
+            *record = original.into_iter().fold(record.clone(), Record::of_text);
         }
     }
     (!records.is_empty()).then(|| plan.with_records(records))
@@ -77,7 +92,9 @@ pub fn refresh(ws: &Workspace, plan: &Plan, tasks: &Tasks) -> Result<Vec<Change>
     let path = ws.project.path(&in_store);
     Ok(match files::read_if_there(&path)?.map(|old| (encoding::text_of(&old), old)) {
         None => vec![Change::create(path, page)],
-        Some((text, _)) if text == page => Vec::new(),
+        Some((text, _)) if text == page || view::content(&text) == view::content(&page) => {
+            Vec::new()
+        }
         Some((text, old)) if view::is_untouched(&text) => {
             vec![Change::Replace { path, old, new: page.into_bytes() }]
         }
@@ -91,23 +108,46 @@ pub fn refresh(ws: &Workspace, plan: &Plan, tasks: &Tasks) -> Result<Vec<Change>
     })
 }
 
-/// The changes to the `PLAN.md` of any plan whose task is among `ids`.
-pub fn refresh_for(
-    ws: &Workspace,
-    catalog: &Catalog,
-    ids: &[&str],
-    tasks: &Tasks,
-) -> Result<Vec<Change>> {
-    let concerned = |plan: &Plan| {
-        plan.heads()
-            .iter()
-            .any(|head| head.implementation.as_deref().is_some_and(|id| ids.contains(&id)))
+fn page_text(ws: &Workspace, plan: &Plan) -> Option<String> {
+    Some(encoding::text_of(&ws.bytes_at(&plan.path(VIEW_FILE)).ok()?))
+}
+
+/// Whether `PLAN.md` says something that is not so.
+pub fn is_stale(ws: &Workspace, plan: &Plan, tasks: &Tasks) -> bool {
+    let mut true_pages = [plan.page(tasks)].into_iter().chain(plan.open_ended_page(tasks));
+    page_text(ws, plan)
+        .is_none_or(|text| true_pages.all(|page| view::content(&page) != view::content(&text)))
+}
+
+/// The changes to each `PLAN.md` that has fallen behind its task.
+pub fn refresh_outdated(ws: &Workspace, catalog: &Catalog, tasks: &Tasks) -> Result<Vec<Change>> {
+    let has_task = |plan: &&Plan| plan.heads().iter().any(|head| head.implementation.is_some());
+    let plans = all(ws, catalog);
+    let changes = plans.iter().filter(has_task).map(|plan| refresh(ws, plan, tasks));
+    Ok(changes.collect::<Result<Vec<_>>>()?.concat())
+}
+
+/// For hooks and the watcher: brings the pages up to date with results among `recent` that were
+/// written by hand. If that fails, the next writer does it.
+pub fn catch_up(ws: &Workspace, recent: &Catalog) {
+    let saved = |path: &str| Stamp::at(&ws.project.path(path)).map(|stamp| stamp.modified);
+    let results = recent.active().filter(|handoff| handoff.doc.outcome().is_some());
+    let is_behind = |results: &StoreFile| {
+        let plan = results
+            .doc
+            .meta
+            .parent
+            .as_deref()
+            .and_then(|task| recent.by_id(task)?.doc.meta.plan.as_deref());
+        plan.is_some_and(|slug| saved(&Plan::new(slug).path(VIEW_FILE)) <= saved(&results.path))
     };
-    let plans = if ids.is_empty() { Vec::new() } else { all(ws, catalog) };
-    Ok(plans
-        .iter()
-        .filter(|plan| concerned(plan))
-        .map(|plan| refresh(ws, plan, tasks))
-        .collect::<Result<Vec<_>>>()?
-        .concat())
+    let refresh = || {
+        let (writer, catalog) =
+            (ws.writer_within(std::time::Duration::ZERO)?, ws.load_quietly(Scope::All)?);
+        writer.apply(ChangeSet::new(
+            "plan page",
+            refresh_outdated(ws, &catalog, &Tasks::new(&catalog))?,
+        ))
+    };
+    drop(results.into_iter().any(is_behind).then(refresh));
 }

@@ -34,16 +34,7 @@ impl Flaws {
 impl Workspace {
     /// Reads the store, without warning of flaws in single files.
     pub fn load_quietly(&self, scope: Scope) -> Result<Catalog> {
-        let named = self
-            .context
-            .origin
-            .dir
-            .as_ref()
-            .filter(|_| !self.project.has_store() && !self.noticed().writing);
-        if let Some(dir) = named {
-            let cause = format!("{} is not a folder or a file", dir.display());
-            return Code::NotFound.hinted(cause, "check --dir and HANDOFF_DIR");
-        }
+        self.require_store()?;
         let holds_lock = self.noticed().writing && !self.context.origin.dry_run;
         let Context { program, progress, .. } = &self.context;
         let load =

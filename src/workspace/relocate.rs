@@ -4,7 +4,7 @@ use super::Workspace;
 use crate::domain::milestone::relink::{LinkEdit, Moves};
 use crate::io::store::files;
 use crate::model::{
-    Catalog, Change, ChangeSet, Code, FileKind, IndexEdit, Result, StoreFile, name::ASIDE_FOLDER,
+    Catalog, Change, ChangeSet, Code, IndexEdit, Result, StoreFile, name::ASIDE_FOLDER,
 };
 use crate::text::{self, paths};
 use std::{collections::BTreeSet, collections::HashSet, path::Path};
@@ -77,7 +77,7 @@ pub fn stage(ws: &Workspace, set: &mut ChangeSet) -> Result<()> {
         .staged(&moved.iter().map(|(from, _)| from).chain(&removed).cloned().collect::<Vec<_>>());
     if let Some((path, _)) = tracked.iter().find(|(_, staged)| staged.unmerged) {
         let cause = format!("{path} is in a merge conflict");
-        return Code::Git.hinted(cause, "resolve that and `git add` it first");
+        return Code::Git.hinted(cause, format!("`handoff check --fix` resolves one that comes from moves; for any other, keep what is right and run `git add {}`", paths::for_shell(&ws.shown(&repo.root.join(path)))));
     }
     let both: Vec<String> = moved
         .iter()
@@ -133,19 +133,24 @@ pub fn stage(ws: &Workspace, set: &mut ChangeSet) -> Result<()> {
 pub fn stage_records(ws: &Workspace, catalog: &Catalog, set: &mut ChangeSet) {
     if !set.index.is_empty() {
         let add = |path| IndexEdit::Add { path, mode: "100644".to_owned() };
-        set.index.extend(untracked_records(ws, catalog).into_iter().map(add));
+        set.index.extend(super::history::untracked_records(ws, catalog).into_iter().map(add));
     }
 }
 
-/// The records that git neither tracks nor ignores, from the repository's root.
-pub fn untracked_records(ws: &Workspace, catalog: &Catalog) -> Vec<String> {
-    let in_git = ws.project.store_in_git().filter(|_| !catalog.records.is_empty());
-    let Some((repo, store)) = in_git else { return Vec::new() };
-    let mut found = repo.untracked(if store.is_empty() { "." } else { &store });
-    found.retain(|path| {
-        paths::inside(&store, path).and_then(FileKind::of) == Some(FileKind::Record)
-    });
-    found
+/// Stages the edits of files that stay where they are, unless that would stage the user's with them.
+pub fn stage_edits(ws: &Workspace, set: &mut ChangeSet) {
+    let Some(repo) = ws.project.repo.as_ref().filter(|repo| files::is_writable(&repo.git_dir))
+    else {
+        return;
+    };
+    let edits = set.changes.iter().filter(|change| matches!(change, Change::Replace { .. }));
+    let edited: Vec<String> = edits.filter_map(|change| repo.relative(change.path())).collect();
+    let unstaged = repo.unstaged(&edited);
+    let clean = repo
+        .staged(&edited)
+        .into_iter()
+        .filter(|(path, staged)| !staged.unmerged && !unstaged.contains(path));
+    set.index.extend(clean.map(|(path, staged)| IndexEdit::Add { path, mode: staged.mode }));
 }
 
 fn warn_of_ignored(

@@ -1,14 +1,15 @@
 //! Each session's trail in local state, and which of them no handoff accounts for.
 
-use super::Workspace;
+use super::{Workspace, measure::Measured};
 use crate::domain::brief::layout::Part;
 use crate::domain::session::trail::Trail;
 use crate::io::process::{self, Process};
 use crate::io::store::{files, scan::Stamp};
-use crate::model::{Catalog, Code, Doing, Result, StoreFile};
+use crate::model::{Catalog, Code, Doing, Event, Result, StoreFile};
 use crate::text::hash;
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
+use std::path::{Path, PathBuf};
 
 pub const FOLDER: &str = "trails";
 /// A session that has been silent this long is reported, but never as ended.
@@ -32,6 +33,7 @@ pub struct Tracked {
     pub was_compacted: bool,
     /// When a handoff was drafted from it.
     drafted: Option<Timestamp>,
+    pub transcript: Option<PathBuf>,
     pub trail: Trail,
 }
 
@@ -90,6 +92,16 @@ impl Tracked {
         }
     }
 
+    /// Copilot saves its transcript only after its last hook, and tells no hook what it answered.
+    fn add_last_answer(&self, ws: &Workspace, trail: &mut Trail) {
+        let is_missing = trail.is_real_work() && !trail.has_answer() && self.has_ended;
+        let is_small = |path: &&Path| Stamp::at(path).is_some_and(|file| file.size < 16 << 20);
+        let path = self.transcript.as_deref().filter(|_| is_missing).filter(is_small);
+        if let Some(measured) = path.and_then(|path| Measured::read(ws, path).ok()) {
+            trail.hear(&Event::Answer(measured.session.answer), self.last_heard, &|_| None);
+        }
+    }
+
     fn is_asking(&self, ws: &Workspace) -> bool {
         ws.context.session.as_ref().is_some_and(|session| key(session) == self.id)
     }
@@ -137,7 +149,9 @@ fn untold(ws: &Workspace, catalog: &Catalog) -> Vec<(Tracked, Trail)> {
     let times: Vec<Timestamp> = recent.filter_map(|handoff| written(ws, handoff)).collect();
     let rest = |tracked: &Tracked| {
         let covered = times.iter().filter(|time| tracked.is_covered_by(**time, &all)).max();
-        tracked.trail.since(covered.copied().unwrap_or_default())
+        let mut trail = tracked.trail.since(covered.copied().unwrap_or_default());
+        tracked.add_last_answer(ws, &mut trail);
+        trail
     };
     let trails: Vec<Trail> = all.iter().map(rest).collect();
     all.into_iter().zip(trails).filter(|(_, trail)| !trail.is_empty()).collect()

@@ -1,7 +1,7 @@
 //! Changes the store, under its lock.
 
 use super::{Workspace, applied::Applied, applied::Changed};
-use crate::io::{store::lock::Lock, store::transaction};
+use crate::io::store::{lock::Lock, recovery, transaction, transaction::Obstacles};
 use crate::model::{Activity, ChangeSet, Code, Result};
 use std::{path::Path, time::Duration};
 
@@ -23,7 +23,16 @@ impl Workspace {
         self.writer_within(Duration::from_secs(self.settings().lock_wait))
     }
 
+    /// Like [`Self::writer`], but what recovery cannot take back is left as it is.
+    pub fn forced_writer(&self) -> Result<Writer<'_>> {
+        self.lock(Duration::from_secs(self.settings().lock_wait), Obstacles::Leave)
+    }
+
     pub fn writer_within(&self, wait: Duration) -> Result<Writer<'_>> {
+        self.lock(wait, Obstacles::Refuse)
+    }
+
+    fn lock(&self, wait: Duration, obstacles: Obstacles) -> Result<Writer<'_>> {
         if self.project.only_file.is_some() {
             return Code::Invalid.hinted(
                 "--dir names one file, which can only be read",
@@ -40,8 +49,11 @@ impl Workspace {
                 self.context.progress,
             )?)
         };
-        if let Some(outcome) =
-            lock.as_ref().map(|_| transaction::recover(&self.project)).transpose()?.flatten()
+        if let Some(outcome) = lock
+            .as_ref()
+            .map(|_| recovery::recover(&self.project, obstacles))
+            .transpose()?
+            .flatten()
         {
             self.warn(outcome);
         }
@@ -87,7 +99,7 @@ impl Writer<'_> {
         });
         let applied =
             Applied { dry_run, changes: changes.collect(), staged: !set.index.is_empty() };
-        if !dry_run && !set.changes.is_empty() {
+        if !dry_run && (!set.changes.is_empty() || applied.staged) {
             let what = set.what.clone();
             let outcome = transaction::apply(set, project);
             let record = Activity::new(

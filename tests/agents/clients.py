@@ -1,7 +1,9 @@
 """Drives each agent's own program, in a project and a home that are made for the test."""
 
 import json
+import os
 import queue
+import signal
 import subprocess
 import threading
 from pathlib import Path
@@ -17,9 +19,10 @@ class Lines:
 
     def __init__(self, command, client):
         pipe = subprocess.PIPE
-        self.child = subprocess.Popen(command, cwd=client.root, env=client.env, stdin=pipe, stdout=pipe, text=True)
+        self.child = subprocess.Popen(command, cwd=client.root, env=client.env, stdin=pipe, stdout=pipe, text=True, start_new_session=True)
         self.lines, self.id = queue.Queue(), 0
-        threading.Thread(target=lambda: [self.lines.put(line) for line in self.child.stdout], daemon=True).start()
+        self.reader = threading.Thread(target=lambda: [self.lines.put(line) for line in self.child.stdout], daemon=True)
+        self.reader.start()
 
     def send(self, message):
         print(json.dumps(message), file=self.child.stdin, flush=True)
@@ -66,10 +69,11 @@ class Client:
 
     def kill(self):
         """As a closed terminal does."""
-        if self.lines:
-            subprocess.run(["pkill", "-KILL", "-P", str(self.lines.child.pid)], check=False)
-            self.lines.child.kill()
+        if self.lines and self.lines.child.poll() is None:
+            os.killpg(self.lines.child.pid, signal.SIGKILL)
             self.lines.child.wait()
+            # Its output closes when the last of its processes has gone.
+            self.lines.reader.join(timeout=10)
 
 
 class Claude(Client):
@@ -164,13 +168,21 @@ class Cline(Client):
     def set_up(self):
         self.env |= {"CLINE_NO_AUTO_UPDATE": "1", "CLINE_TELEMETRY_DISABLED": "1", "CLINE_SESSION_BACKEND_MODE": "local"}
         provider = "openai-compatible"
+        self.env |= {"CLINE_API_KEY": "dummy", "CLINE_PROVIDER": provider, "CLINE_MODEL": "mock"}
         settings = {"provider": provider, "baseUrl": f"{self.model.url}/v1", "apiKey": "dummy", "model": "mock"}
         entry = {"settings": settings, "updatedAt": "2026-01-01T00:00:00.000Z", "tokenSource": "manual"}
         write(self.home / ".cline/data/settings/providers.json", {"version": 1, "lastUsedProvider": provider, "providers": {provider: entry}})
 
     def send(self, prompt):
-        again = ["--id", self.transcript().parent.name] if self.prompts else []
-        self.run("cline", "--act", *again, prompt)
+        if self.env["CLINE_SESSION_BACKEND_MODE"] == "hub":
+            self.run("cline", "--act", prompt)
+            return
+        # Without a terminal, only its protocol for editors takes a second prompt.
+        if not self.lines:
+            self.lines = Lines(["cline", "--acp", "--auto-approve", "true"], self)
+            self.lines.request("initialize", protocolVersion=1, clientCapabilities={})
+            self.id = self.lines.request("session/new", cwd=str(self.root), mcpServers=[])["sessionId"]
+        self.lines.request("session/prompt", sessionId=self.id, prompt=[{"type": "text", "text": prompt}])
 
     def read(self, path):
         return "read_files", {"files": [{"path": str(self.root / path)}]}

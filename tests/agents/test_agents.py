@@ -31,7 +31,8 @@ def test_a_session_gets_the_brief_a_recall_and_a_reminder_and_writes_a_handoff(p
     assert GOTCHA not in context
     offered = json.dumps(session.model.requests[-1])
     assert "handoff/SKILL.md" in offered or "Write the handoff that" in offered or "skills: handoff" in offered
-    assert ("recall" in json.dumps(session.model.requests[-1]["tools"])) == (client not in (Cline, Codex))
+    if client in (Gemini, OpenCode, Copilot):  # The others load MCP tools only when asked, or get none.
+        assert "recall" in json.dumps(session.model.requests[-1]["tools"])
 
     context = session.ask("Now open the uploader", session.read("src/upload.rs"))
     assert (context.count("# Project brief"), context.count(GOTCHA), context.count(DUE)) == (1, 1, 0)

@@ -163,7 +163,7 @@ fn a_dry_run_of_session_start_deletes_no_old_session() {
     s.hand_off_each("a");
     call(&s, "claude session-start", &json!({ "session_id": "first" }));
     let state = s.root.join(".git/handoff");
-    let folder = tree(&state).into_keys().find(|path| path.ends_with("sessions/")).unwrap();
+    let folder = tree(&state).into_keys().find(|path| path.ends_with("given/")).unwrap();
     for n in 0..60 {
         s.write(&format!(".git/handoff/{folder}{n:016x}.json"), "{}");
     }

@@ -27,8 +27,8 @@ fn every_agent_gets_its_files_and_loses_them_again() {
     assert!(s.read(".cursor/rules/handoff.mdc").starts_with("---\ndescription: "));
     for path in [".mcp.json", ".cursor/mcp.json", ".gemini/settings.json", ".roo/mcp.json"] {
         assert_eq!(
-            settings(&s, path),
-            json!({ "mcpServers": { "handoff": { "command": "handoff", "args": ["mcp"] } } })
+            settings(&s, path)["mcpServers"],
+            json!({ "handoff": { "command": "handoff", "args": ["mcp"] } })
         );
     }
     assert_eq!(
@@ -84,11 +84,14 @@ fn settings_keep_their_keys_order_and_bytes() {
         let s = Sandbox::new();
         s.write(".claude/settings.json", &text).out("install claude");
         let installed = settings(&s, ".claude/settings.json");
-        assert_eq!(installed.as_object().unwrap().keys().collect::<Vec<_>>(), ["z", "hooks", "a"]);
+        assert_eq!(
+            installed.as_object().unwrap().keys().collect::<Vec<_>>(),
+            ["z", "hooks", "a", "permissions"]
+        );
         assert_eq!(installed["hooks"]["Stop"][0]["hooks"][0]["command"], "lint");
         assert_eq!(
             installed["hooks"]["Stop"][1]["hooks"][0]["command"],
-            "handoff hook claude stop"
+            "command -v handoff >/dev/null || exit 0; handoff hook claude stop"
         );
         has(&s.out("install claude"), &["Nothing to change."]);
         s.out("uninstall claude");

@@ -76,7 +76,7 @@ fn drift_names_commits_and_missing_files() {
 }
 
 #[test]
-fn drift_is_unknown_after_a_squash() {
+fn drift_after_a_squash_counts_from_the_commit_that_brought_the_handoff() {
     let s = Sandbox::repo();
     s.git("switch -qc side");
     s.write("b.txt", "b").commit();
@@ -85,7 +85,11 @@ fn drift_is_unknown_after_a_squash() {
     s.git("switch -q main");
     s.git("merge -q --squash side");
     s.commit();
-    has(&s.out("resume"), &["Drift: unknown"]);
+    s.write("c.txt", "c").commit_as("Later work");
+    assert_eq!(s.json("resume")["drift"]["commits"], 1);
+    has(&s.out("resume"), &["Later work"]);
+    s.git("clone -q --depth 1 --no-local . ../shallow");
+    assert!(s.at("../shallow").json("resume")["drift"]["commits"].is_null());
 }
 
 #[test]

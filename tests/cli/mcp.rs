@@ -9,11 +9,15 @@ pub struct Client(Child, BufReader<ChildStdout>);
 
 impl Client {
     pub fn start(s: &Sandbox) -> Self {
+        Self::named(s, "test")
+    }
+
+    fn named(s: &Sandbox, name: &str) -> Self {
         let mut child =
             s.handoff(&["mcp"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let replies = BufReader::new(child.stdout.take().unwrap());
         let mut client = Self(child, replies);
-        let hello = client.ask("initialize", json!({ "protocolVersion": "2024-11-05", "capabilities": {}, "clientInfo": { "name": "test", "version": "1" } }));
+        let hello = client.ask("initialize", json!({ "protocolVersion": "2024-11-05", "capabilities": {}, "clientInfo": { "name": name, "version": "1" } }));
         assert_eq!(hello["result"]["protocolVersion"], "2024-11-05", "Cline speaks no later one");
         client.send(json!({ "jsonrpc": "2.0", "method": "notifications/initialized" }));
         client
@@ -25,6 +29,10 @@ impl Client {
 
     fn ask(&mut self, method: &str, params: Value) -> Value {
         self.send(json!({ "jsonrpc": "2.0", "id": 1, "method": method, "params": params }));
+        self.reply()
+    }
+
+    fn reply(&mut self) -> Value {
         let mut line = String::new();
         self.1.read_line(&mut line).unwrap();
         serde_json::from_str(&line).unwrap()
@@ -94,4 +102,35 @@ fn an_agent_can_note_a_rule_and_answer_the_review() {
     has(&client.call("note", json!({})).unwrap_err(), &["`text` is required"]);
     let no_answer = json!({ "action": "note", "ids": [s.id("Alpha")] });
     has(&client.call("items", no_answer).unwrap_err(), &["`action`"]);
+}
+
+#[test]
+fn clines_shared_server_writes_only_to_the_project_that_a_call_names() {
+    let first = Sandbox::repo();
+    let second = first.at("../second");
+    let mut client = Client::named(&first, "Cline");
+    has(&client.call("note", json!({ "text": "Stray" })).unwrap_err(), &["give `project`"]);
+    client.call("note", json!({ "text": "Use X", "project": second.root })).unwrap();
+    assert_eq!(second.standings(), ["Use X: noted"]);
+    assert!(!first.exists("handoffs"));
+}
+
+#[test]
+fn every_line_gets_an_answer() {
+    let s = Sandbox::new();
+    let mut client = Client::start(&s);
+    let mut answer = |line: &[u8]| {
+        client.0.stdin.as_mut().unwrap().write_all(&[line, b"\n"].concat()).unwrap();
+        client.reply()
+    };
+    let cut = answer(br#"{"jsonrpc":"2.0","id":7,"method":"tools/call","params":{"name":"note","arguments":{"text":"Cut \ud83d, whole \ud83d\ude00, typed \\ud83d"}}}"#);
+    assert_eq!((&cut["id"], &cut["result"]["isError"]), (&json!(7), &json!(false)));
+    assert_eq!(s.standings(), ["Cut \u{fffd}, whole 😀, typed \\ud83d: noted"]);
+    for malformed in [&br#"{"jsonrpc":"2.0","id":8,"#[..], b"hello", b"\xff"] {
+        let reply = answer(malformed);
+        assert_eq!((&reply["id"], &reply["error"]["code"]), (&Value::Null, &json!(-32700)));
+    }
+    let reply = answer(br#"{"jsonrpc":"2.0","id":9,"method":5}"#);
+    assert_eq!((&reply["id"], &reply["error"]["code"]), (&json!(9), &json!(-32600)));
+    assert!(client.call("resume", json!({})).is_ok());
 }

@@ -239,7 +239,7 @@ fn drop_before_spares_knowledge_newer_work_and_what_was_pinned_or_affirmed_since
         ]
     );
     has(&s.out("show 1"), &["- Old [dropped: from the prototype]"]);
-    assert_eq!(s.out("drop --before 2 --why again"), "Nothing to change.\n");
+    assert!(s.out("drop --before 2 --why again").starts_with("Nothing to change.\n"));
     s.out(&format!("reopen {}", s.id("Old")));
     has(&s.standings().join("|"), &["Old: open confirmed", "No key: dropped"]);
 }

@@ -3,6 +3,7 @@
 use super::Fields;
 use crate::document::prose::safe;
 use crate::model::{Document, FORMAT, Flaw, FlawKind, ItemKind, Mark, Meta, Role, Tick};
+use crate::model::{Kind, Outcome};
 use crate::text::{self, dates};
 use std::str::FromStr;
 
@@ -67,6 +68,11 @@ pub fn read(doc: &mut Document, fields: &Fields) {
         tags: list("tags"),
         task: line(&["task"]),
         completes: typed(fields, "completes", flaws),
+        // An outcome that is not understood is no success.
+        outcome: fields
+            .text("outcome")
+            .filter(|_| kind == Some(Kind::Results))
+            .map(|_| typed(fields, "outcome", flaws).unwrap_or(Outcome::Failed)),
         parent: ours("parent"),
         plan: ours("plan"),
         tokens: typed(fields, "tokens", flaws),
@@ -91,6 +97,14 @@ pub fn read(doc: &mut Document, fields: &Fields) {
         .any(&["summary", "description"])
         .map(|text| safe(&text, 100_000))
         .unwrap_or_default();
+    let closed = fields.strings("closed");
+    let text_of = |id: &str| {
+        closed
+            .iter()
+            .find_map(|entry| entry.strip_prefix(id)?.strip_prefix(": "))
+            .unwrap_or_default()
+            .to_owned()
+    };
     for (line, ids) in fields.list("closes") {
         let ids = ids.split([',', ' ']).map(|id| id.trim_start_matches('^').to_lowercase());
         let is_id = |id: &String| {
@@ -99,10 +113,10 @@ pub fn read(doc: &mut Document, fields: &Fields) {
                 && (format.is_some() || id.len() == 8)
         };
         doc.marks.extend(ids.filter(is_id).map(|id| Mark {
+            text: text_of(&id),
             id,
             line,
             tick: Some(Tick::Checked),
-            text: String::new(),
             replacement: None,
         }));
     }

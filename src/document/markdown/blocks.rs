@@ -254,7 +254,14 @@ impl Builder<'_> {
             Tag::Emphasis | Tag::Strong => {
                 // `__init__` and `a*b*c` are names and sums, not emphasis.
                 let mark = &self.source[range.start..][..if tag == Tag::Strong { 2 } else { 1 }];
-                let literal = (mark == "__" && !self.source[range.clone()].contains([' ', ':']))
+                let (span, after) = (&self.source[range.clone()], &self.source[range.end..]);
+                let is_label = has_no_words(&self.line.text)
+                    && !span[mark.len()..].starts_with(|c: char| c.is_ascii_lowercase())
+                    && (span.contains(char::is_lowercase)
+                        || span == "__PIN__"
+                        || after.is_empty()
+                        || after.starts_with([':', '：', '\n', '\r']));
+                let literal = (mark == "__" && !span.contains([' ', ':']) && !is_label)
                     || (mark == "*"
                         && self.line.text.ends_with(|c: char| c.is_alphanumeric() || c == '/'));
                 let mark = if literal { mark } else { "" };

@@ -1,6 +1,6 @@
 //! The events that we hook into, and how each agent is told to call us at them.
 
-use super::Target;
+use super::target::Target;
 use crate::model::item::named_enum;
 use serde_json::{Value, json};
 

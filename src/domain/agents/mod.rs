@@ -6,21 +6,14 @@ pub mod git;
 pub mod hooks;
 pub mod json;
 pub mod rules;
+mod target;
 pub mod toml;
 
+pub use target::Target;
+
 use crate::config::template::Template;
-use crate::model::item::named_enum;
 use allowed::Allowance;
 use hooks::{Dialect, HookFile};
-
-named_enum! {
-    /// What can be installed.
-    Target {
-        Git = "git", Claude = "claude", Codex = "codex", Cline = "cline", Agents = "agents", Cursor = "cursor",
-        Gemini = "gemini", Copilot = "copilot", Opencode = "opencode", Roo = "roo",
-        Vscode = "vscode",
-    }
-}
 
 /// Where an agent learns of an MCP server.
 #[derive(Clone, Copy, PartialEq)]

@@ -1,6 +1,6 @@
 //! Fits the parts of a brief into a budget, and accounts for what does not fit.
 
-use crate::text::tokens;
+use crate::text::{clean::defused, tokens};
 use serde::Serialize;
 
 /// Below this, the closing account names each command once.
@@ -111,7 +111,7 @@ struct Selection {
 }
 
 fn cost(line: &str) -> usize {
-    tokens::estimate(&format!("{line}\n"))
+    tokens::estimate(&(defused(line) + "\n"))
 }
 
 fn omitted(parts: &[Part], chosen: &[Selection]) -> Vec<Omitted> {
@@ -206,7 +206,7 @@ fn fill(parts: &[Part], chosen: &mut [Selection], room: &mut usize) {
 pub fn fit(head: &str, parts: &[Part], budget: usize) -> Fitted {
     let mut chosen = vec![Selection::default(); parts.len()];
     let at_worst = omitted(parts, &chosen);
-    let head = crate::text::clip::at_most(head, budget);
+    let head = defused(&crate::text::clip::at_most(head, budget));
     // One token is held back, so that the text stays under four characters for each.
     let free = budget.saturating_sub(tokens::estimate(&head) + 1);
     let terse = tokens::estimate(&account(&at_worst, budget, false)) > free / 2;
@@ -239,7 +239,7 @@ pub fn fit(head: &str, parts: &[Part], budget: usize) -> Fitted {
         Fitted { text: head, tokens: 0, omitted: omitted(parts, &chosen), sections: Vec::new() };
     for (part, state) in parts.iter().zip(&chosen).filter(|(_, state)| !state.taken.is_empty()) {
         let form = |&(n, long): &(usize, bool)| {
-            part.lines[n].long.as_ref().filter(|_| long).unwrap_or(&part.lines[n].short).clone()
+            defused(part.lines[n].long.as_ref().filter(|_| long).unwrap_or(&part.lines[n].short))
         };
         let lines: Vec<String> = if part.groups.is_empty() {
             state.taken.iter().map(form).collect()
@@ -256,11 +256,12 @@ pub fn fit(head: &str, parts: &[Part], budget: usize) -> Fitted {
             part.groups.iter().enumerate().flat_map(of_group).collect()
         };
         // Parts with one heading are one section.
-        let heading = part.heading.trim_matches(['\n', '#', ' ', ':']).to_owned();
+        let own = defused(&part.heading);
+        let heading = own.trim_matches(['\n', '#', ' ', ':']).to_owned();
         let same = fitted.sections.last_mut().filter(|last| last.heading == heading);
         fitted.text.push_str(&format!(
             "{}{}\n",
-            if same.is_some() { "" } else { &part.heading },
+            if same.is_some() { "" } else { &own },
             lines.join("\n")
         ));
         match same {

@@ -11,6 +11,7 @@ use super::recall::Recalled;
 use super::{chain::Tasks, ledger::Entry, ledger::Ledger, plan::PlanState, plan::view::PlanView};
 use crate::document::Roles;
 use crate::model::{Catalog, Shape, StoreFile};
+use crate::text::paths::for_shell;
 use crate::text::{self, clean, clip, dates, paths, rank::Query, tokens};
 use items::LineStyle;
 use jiff::Timestamp;
@@ -61,7 +62,14 @@ pub fn delegated(catalog: &Catalog, tasks: &Tasks) -> Part {
         .rev()
         .filter(|handoff| tasks.is_pending(handoff) && !handoff.doc.draft && !handoff.is_copy);
     Part::new("Open", 25, "pending task", "handoff list").with(pending.map(|task| {
-        format!("- Pending task: {} (`handoff load {}`)", mention(task, 100), task.doc.id)
+        let last = tasks
+            .outcome(&task.doc.id)
+            .map_or(String::new(), |outcome| format!(", last try {outcome}"));
+        format!(
+            "- Pending task{last}: {} (`handoff load {}`)",
+            mention(task, 100),
+            for_shell(&task.doc.id)
+        )
     }))
 }
 
@@ -71,7 +79,11 @@ pub fn plans(plans: &[PlanView]) -> Part {
         .into_iter()
         .flat_map(|state| plans.iter().filter(move |plan| plan.state == state));
     Part::new("Open", 25, "plan", "handoff plan list").with(waiting.map(|plan| {
-        format!("- Plan: {} (`handoff plan show {}`)", clean::inert(&plan.line()), plan.slug)
+        format!(
+            "- Plan: {} (`handoff plan show {}`)",
+            clean::inert(&plan.line()),
+            for_shell(&plan.slug)
+        )
     }))
 }
 

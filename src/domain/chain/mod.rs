@@ -4,6 +4,7 @@ pub mod builder;
 pub mod tree;
 
 use crate::model::{Action, Catalog, Code, FlawKind, Kind, Result, StoreFile, item::named_enum};
+use crate::model::{Error, Outcome};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 named_enum! {
@@ -12,17 +13,18 @@ named_enum! {
 }
 
 pub struct Tasks<'a> {
-    reported: FxHashSet<&'a str>,
+    /// For each task, the outcome of its newest results; `None` while those are all drafts.
+    reported: FxHashMap<&'a str, Option<Outcome>>,
     /// For each withdrawn task, the records that withdrew it.
     withdrawals: FxHashMap<&'a str, Vec<&'a str>>,
 }
 
 impl<'a> Tasks<'a> {
     pub fn new(catalog: &'a Catalog) -> Self {
-        let results = catalog
-            .handoffs
-            .iter()
-            .filter(|handoff| handoff.doc.kind() == Kind::Results && !handoff.doc.draft);
+        let mut results = Vec::from_iter(
+            catalog.handoffs.iter().filter(|handoff| handoff.doc.kind() == Kind::Results),
+        );
+        results.sort_by_key(|results| (!results.doc.draft, std::cmp::Reverse(results.age)));
         let cancelled: FxHashSet<(&str, &str)> = catalog.cancelled().collect();
         let mut withdrawals = FxHashMap::<_, Vec<_>>::default();
         for record in catalog
@@ -40,23 +42,47 @@ impl<'a> Tasks<'a> {
             });
         }
         Self {
-            reported: results.filter_map(|results| results.doc.meta.parent.as_deref()).collect(),
+            reported: results
+                .iter()
+                .filter_map(|results| {
+                    Some((results.doc.meta.parent.as_deref()?, results.doc.outcome()))
+                })
+                .collect(),
             withdrawals,
         }
     }
 
-    /// The tasks as they will stand once `id` is in `state`.
-    pub fn with(mut self, id: &'a str, state: TaskState) -> Self {
-        match state {
-            TaskState::Pending => drop(self.withdrawals.remove(id)),
-            TaskState::Done => drop(self.reported.insert(id)),
-            TaskState::Withdrawn => drop(self.withdrawals.insert(id, Vec::new())),
+    /// The tasks as they will stand once `id` is withdrawn, or taken up again.
+    pub fn with_withdrawal(mut self, id: &'a str, is_withdrawn: bool) -> Self {
+        match is_withdrawn {
+            true => drop(self.withdrawals.insert(id, Vec::new())),
+            false => drop(self.withdrawals.remove(id)),
         }
         self
     }
 
+    /// The tasks as they will stand once `handoff` is written.
+    pub fn with_new(mut self, handoff: &'a StoreFile) -> Self {
+        if let Some(task) =
+            handoff.doc.meta.parent.as_deref().filter(|_| handoff.doc.kind() == Kind::Results)
+        {
+            self.reported.insert(task, handoff.doc.outcome().or(self.outcome(task)));
+        }
+        self
+    }
+
+    /// How the last try at a task ended.
+    pub fn outcome(&self, id: &str) -> Option<Outcome> {
+        self.reported.get(id).copied().flatten()
+    }
+
+    /// Whether a task has a file of results, if only a draft.
+    pub fn has_results(&self, id: &str) -> bool {
+        self.reported.contains_key(id)
+    }
+
     pub fn state_of(&self, id: &str) -> TaskState {
-        match (self.withdrawals.contains_key(id), self.reported.contains(id)) {
+        match (self.withdrawals.contains_key(id), self.outcome(id) == Some(Outcome::Done)) {
             (true, _) => TaskState::Withdrawn,
             (false, true) => TaskState::Done,
             (false, false) => TaskState::Pending,
@@ -83,25 +109,55 @@ impl<'a> Tasks<'a> {
     }
 }
 
+fn by_id(catalog: &Catalog) -> FxHashMap<&str, &StoreFile> {
+    let originals = catalog.handoffs.iter().rev().filter(|handoff| !handoff.is_copy);
+    originals.map(|handoff| (handoff.doc.id.as_str(), handoff)).collect()
+}
+
+fn cycle_error(cycle: &[&StoreFile]) -> Error {
+    let paths: Vec<&str> =
+        cycle.iter().take(20).chain(cycle.first()).map(|handoff| handoff.path.as_str()).collect();
+    Code::ParentCycle
+        .error(format!("these handoffs form a cycle: {}", paths.join(" -> ")))
+        .hint("correct `parent` in one of them")
+}
+
 /// The handoffs from the root down to `handoff`. Any gap or cycle is an error.
 pub fn lineage<'a>(catalog: &'a Catalog, handoff: &'a StoreFile) -> Result<Vec<&'a StoreFile>> {
-    let (mut lineage, mut child) = (vec![handoff], handoff);
+    let (all, mut lineage, mut child) = (by_id(catalog), vec![handoff], handoff);
+    let mut places = FxHashMap::from_iter([(&handoff.doc.id, 0)]);
     while let Some(id) = &child.doc.meta.parent {
-        let Some(parent) = catalog.by_id(id) else {
+        let Some(&parent) = all.get(id.as_str()) else {
             let cause = format!("the parent of {}, {id}, is missing or unreadable", child.path);
             return Code::NotFound.hinted(cause, "restore its file or merge its branch");
         };
-        if lineage.iter().any(|seen| seen.doc.id == *id) {
-            let cycle: Vec<&str> =
-                lineage.iter().chain([&parent]).map(|handoff| handoff.path.as_str()).collect();
-            let cause = format!("these handoffs form a cycle: {}", cycle.join(" -> "));
-            return Code::ParentCycle.hinted(cause, "correct `parent` in one of them");
+        if let Some(start) = places.insert(id, lineage.len()) {
+            return Err(cycle_error(&lineage[start..]));
         }
         lineage.push(parent);
         child = parent;
     }
     lineage.reverse();
     Ok(lineage)
+}
+
+/// Each handoff that is its own ancestor, with its cycle. Every parent is followed only once.
+pub fn cycles(catalog: &Catalog) -> Vec<(&StoreFile, String)> {
+    let (all, mut seen, mut found) = (by_id(catalog), FxHashSet::default(), Vec::new());
+    let parent = |child: &&StoreFile| all.get(child.doc.meta.parent.as_deref()?).copied();
+    for start in catalog.handoffs.iter().filter(|handoff| handoff.doc.meta.parent.is_some()) {
+        let ancestors = std::iter::successors(Some(start), parent);
+        let walk: Vec<&StoreFile> =
+            ancestors.take_while(|handoff| seen.insert(&handoff.path)).collect();
+        let next = walk.last().and_then(parent);
+        if let Some(at) =
+            next.and_then(|next| walk.iter().position(|passed| passed.path == next.path))
+        {
+            let message = cycle_error(&walk[at..]).to_string();
+            found.extend(walk[at..].iter().map(|member| (*member, message.clone())));
+        }
+    }
+    found
 }
 
 /// Fails unless all of `lineage` can be trusted to be whole.

@@ -1,12 +1,16 @@
 //! A chain from its root, with what each part of it cost.
 
 use super::{TaskState, Tasks};
+use crate::model::Outcome;
 use crate::model::{Catalog, HandoffView, Kind, StoreFile};
 use crate::text::{self, clip};
 use rust_decimal::Decimal;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 use std::collections::BTreeMap;
+
+/// Deeper levels are numbered, or the text would grow with the square of the chain.
+const MOST_INDENTS: usize = 20;
 
 /// Tokens and money. A sum holds what is known, and counts what is not.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
@@ -69,6 +73,8 @@ pub struct Node {
     pub parent: Option<String>,
     pub depth: usize,
     pub state: Option<TaskState>,
+    /// Of results; for a task, of its newest.
+    pub outcome: Option<Outcome>,
     pub agent: Option<String>,
     /// Its own; for a task, with its results'.
     #[serde(flatten)]
@@ -85,9 +91,15 @@ pub struct Tree {
     pub spent: Spent,
 }
 
-impl Tree {
-    pub fn new(catalog: &Catalog, root: &StoreFile) -> Self {
-        let tasks = Tasks::new(catalog);
+/// What all of a store's chains are made from.
+pub struct Forest<'a> {
+    catalog: &'a Catalog,
+    tasks: Tasks<'a>,
+    children: FxHashMap<&'a str, Vec<&'a StoreFile>>,
+}
+
+impl<'a> Forest<'a> {
+    pub fn new(catalog: &'a Catalog) -> Self {
         let mut children = FxHashMap::<&str, Vec<&StoreFile>>::default();
         for (parent, child) in catalog
             .handoffs
@@ -97,6 +109,22 @@ impl Tree {
         {
             children.entry(parent).or_default().push(child);
         }
+        Self { catalog, tasks: Tasks::new(catalog), children }
+    }
+
+    /// The first handoff of each chain, newest first.
+    pub fn roots(&self) -> impl Iterator<Item = &'a StoreFile> {
+        self.catalog.handoffs.iter().rev().filter(|handoff| {
+            !handoff.is_copy
+                && handoff.doc.meta.parent.is_none()
+                && (handoff.doc.kind().is_delegated()
+                    || self.children.contains_key(handoff.doc.id.as_str()))
+        })
+    }
+}
+
+impl Tree {
+    pub fn new(Forest { tasks, children, .. }: &Forest, root: &StoreFile) -> Self {
         let is_results = |handoff: &StoreFile| handoff.doc.kind() == Kind::Results;
         let own = |handoff: &StoreFile| {
             Spent::of(
@@ -136,6 +164,7 @@ impl Tree {
                 parent: handoff.doc.meta.parent.clone(),
                 depth,
                 state: tasks.state(handoff),
+                outcome: handoff.doc.outcome().or(tasks.outcome(&handoff.doc.id)),
                 agent: agent.cloned(),
                 spent,
             });
@@ -147,6 +176,9 @@ impl Tree {
         let facts: Vec<String> = [
             Some(node.handoff.kind.to_string()),
             node.state.map(|state| state.to_string()),
+            node.outcome
+                .filter(|outcome| *outcome != Outcome::Done)
+                .map(|outcome| outcome.to_string()),
             node.handoff.draft.then(|| "draft".to_owned()),
             node.agent.clone(),
         ]
@@ -167,7 +199,12 @@ impl Tree {
         let nodes: String = self
             .handoffs
             .iter()
-            .map(|node| format!("{}{}\n", "  ".repeat(node.depth), Self::label(node)))
+            .map(|node| match node.depth {
+                depth @ ..=MOST_INDENTS => format!("{}{}\n", "  ".repeat(depth), Self::label(node)),
+                depth => {
+                    format!("{}(level {depth}) {}\n", "  ".repeat(MOST_INDENTS), Self::label(node))
+                }
+            })
             .collect();
         let any_named = self.handoffs.iter().any(|node| node.agent.is_some());
         let agents: String = self

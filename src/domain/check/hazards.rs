@@ -34,3 +34,19 @@ pub fn secrets(text: &str) -> Vec<Flaw> {
 pub fn find(text: &str) -> Vec<Flaw> {
     Prescan::of(text).conflict(text).into_iter().chain(secrets(text)).collect()
 }
+
+/// The lines that hold characters which a person cannot see and a model can read.
+pub fn hidden_characters(text: &str) -> Vec<Flaw> {
+    let flaw = |(number, line): (u32, &str)| {
+        let found = std::collections::BTreeSet::from_iter(text::clean::unseen(line));
+        let names = Vec::from_iter(found.iter().map(|c| format!("U+{:04X}", *c as u32)));
+        let message = format!(
+            "this line has hidden characters ({}), which briefs leave out; remove them",
+            text::some_of(&names, 5)
+        );
+        (!found.is_empty()).then(|| FlawKind::Hidden.at(number, message))
+    };
+    let lines =
+        (1..).zip(text.lines()).filter(|(_, line)| !line.is_ascii() || line.contains('\x1b'));
+    lines.filter_map(flaw).take(MOST_REPORTED).collect()
+}

@@ -1,6 +1,11 @@
 //! Numbers and ids that two files share, as they do after a merge.
 
 use super::Finding;
+use crate::document::{items::marks::Marked, markdown::blocks::Line};
+use crate::domain::source::{
+    content::{self, Links},
+    wiki,
+};
 use crate::model::{Catalog, Milestone, StoreFile, name};
 use crate::text::paths;
 use std::collections::{BTreeMap, HashSet};
@@ -27,6 +32,31 @@ fn groups<K: Ord, T>(
     groups.into_values().filter(|group| group.len() > 1)
 }
 
+/// The first line on which `copy` says something that `kept` does not. Ticks and pins are no text.
+fn own_line(copy: &StoreFile, text: &str, kept: &str) -> Option<u32> {
+    let words = |block: &str| {
+        let line = Line {
+            text: wiki::rewrite(block, |target| {
+                Some(name::slug_of(paths::file_name(target)).to_owned())
+            }),
+            ..Line::default()
+        };
+        crate::text::words(&Marked::read(&line).normalised())
+    };
+    let known: HashSet<String> =
+        content::blocks(kept, Links::Mended).iter().map(|(_, block)| words(block)).collect();
+    let blocks = content::blocks(text, Links::Mended)
+        .into_iter()
+        .map(|(at, block)| (crate::text::line_at(text, at), words(&block)));
+    let is_reference = |line: &u32| {
+        copy.doc.marks.iter().any(|mark| mark.line == *line && mark.replacement.is_none())
+    };
+    blocks
+        .filter(|(_, words)| !words.is_empty() && !known.contains(words))
+        .map(|(line, _)| line)
+        .find(|line| !is_reference(line))
+}
+
 fn made_by_tool(milestone: &Milestone) -> bool {
     milestone
         .summary
@@ -34,10 +64,10 @@ fn made_by_tool(milestone: &Milestone) -> bool {
 }
 
 impl<'a> Clashes<'a> {
-    pub fn find(catalog: &'a Catalog) -> Self {
+    pub fn find(catalog: &'a Catalog, text_of: impl Fn(&StoreFile) -> String) -> Self {
         let mut clashes = Self::default();
         let milestones = catalog.milestones();
-        clashes.copies(catalog);
+        clashes.copies(catalog, text_of);
         clashes.copied_ids(catalog);
         clashes.numbers(
             catalog,
@@ -51,19 +81,19 @@ impl<'a> Clashes<'a> {
         clashes
     }
 
-    fn copies(&mut self, catalog: &'a Catalog) {
+    fn copies(&mut self, catalog: &'a Catalog, text_of: impl Fn(&StoreFile) -> String) {
+        let key = |handoff: &'a StoreFile| (&handoff.doc.id, name::slug_of(handoff.stem()));
+        let originals: BTreeMap<_, _> = catalog
+            .handoffs
+            .iter()
+            .filter(|handoff| !handoff.is_copy)
+            .map(|handoff| (key(handoff), handoff))
+            .collect();
         for copy in catalog.handoffs.iter().filter(|handoff| handoff.is_copy) {
-            let same = |other: &&StoreFile| {
-                !other.is_copy
-                    && other.doc.id == copy.doc.id
-                    && name::slug_of(other.stem()) == name::slug_of(copy.stem())
-            };
-            let Some(kept) = catalog.handoffs.iter().find(same) else { continue };
-            let own = copy
-                .doc
-                .items
-                .iter()
-                .find(|item| !kept.doc.items.iter().any(|other| other.id == item.id));
+            let Some(&kept) = originals.get(&key(copy)) else { continue };
+            let differs = copy.doc.title != kept.doc.title
+                || copy.doc.stated_summary() != kept.doc.stated_summary();
+            let own = own_line(copy, &text_of(copy), &text_of(kept)).or(differs.then_some(1));
             let finding = |line, remedy: &str| {
                 Finding::error(
                     "duplicate_handoff",
@@ -73,9 +103,7 @@ impl<'a> Clashes<'a> {
                 )
             };
             self.findings.push(match own {
-                Some(item) => {
-                    finding(item.line, "only this one has this item, so move it there first")
-                }
+                Some(line) => finding(line, "only this one has this text, so move it there first, or put this file in its place"),
                 None => {
                     finding(1, &format!("{FIX} sets it aside and keeps its closures")).fixable()
                 }

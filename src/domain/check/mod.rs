@@ -2,6 +2,7 @@
 
 pub mod hazards;
 pub mod identity;
+pub mod sides;
 
 use super::ledger::Ledger;
 use crate::model::name::{self, SUMMARY_FILE};
@@ -50,11 +51,13 @@ impl Finding {
     }
 
     pub fn of_flaw(path: &str, flaw: &Flaw) -> Self {
-        let make = if matches!(flaw.kind, FlawKind::NewerFormat | FlawKind::FutureDate) {
-            Self::warning
-        } else {
-            Self::error
-        };
+        let make =
+            if matches!(flaw.kind, FlawKind::NewerFormat | FlawKind::FutureDate | FlawKind::Hidden)
+            {
+                Self::warning
+            } else {
+                Self::error
+            };
         make(flaw.kind.name(), path, flaw.line, flaw.message.clone())
     }
 }

@@ -61,8 +61,15 @@ pub struct Table {
     pub count: usize,
 }
 
-fn standing(row: &Row, ledger: &Ledger) -> Standing {
-    let Some(entry) = row.item.and_then(|id| ledger.get(id)) else { return Standing::Holds };
+fn standing(row: &Row, file: &StoreFile, ledger: &Ledger) -> Standing {
+    // An item that records know by an earlier id goes by that one.
+    let in_place = || ledger.get(file.doc.items.iter().rfind(|item| item.line <= row.line)?.id);
+    let Some(entry) = row
+        .item
+        .and_then(|id| ledger.get(id).or_else(|| in_place().filter(|_| row.worth != Worth::Label)))
+    else {
+        return Standing::Holds;
+    };
     match entry.state {
         State::Dropped => Standing::Dropped,
         State::Done => Standing::Closed,
@@ -97,7 +104,7 @@ impl Table {
                 if last.replace(&owner.doc.id) != Some(&owner.doc.id) {
                     table.open(owner, file, file_first);
                 }
-                table.push(row, standing(row, ledger));
+                table.push(row, standing(row, owner, ledger));
                 table
                     .sources
                     .iter_mut()

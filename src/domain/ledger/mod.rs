@@ -5,6 +5,7 @@ pub use view::ItemView;
 pub mod acts;
 pub mod affirm;
 pub mod record;
+mod refind;
 pub mod refs;
 pub mod revive;
 pub mod sequence;

@@ -1,6 +1,7 @@
 //! Keeps relative links resolving when files move.
 
 use crate::domain::source::links;
+use crate::domain::source::wiki;
 use crate::model::StoreFile;
 use crate::text::{encoding, paths};
 use serde::Deserialize;
@@ -54,6 +55,7 @@ impl Moves {
         file.doc.is_editable()
             && paths::inside(crate::model::name::PLANS_FOLDER, &file.path).is_none()
             && (self.paths.contains_key(&file.path)
+                || file.doc.has_wiki_links
                 || file.doc.links.iter().any(|link| self.destination(link).is_some()))
     }
 
@@ -70,6 +72,35 @@ impl Moves {
         let (spelled, suffix) = links::split(target);
         let slash = if spelled.ends_with('/') { "/" } else { "" };
         Some(format!("{}{slash}{suffix}", links::encode(&paths::relative(new_folder, new))))
+    }
+
+    /// Like [`Self::retarget`], for a wiki link. One with a path keeps the folder that it starts from.
+    fn retarget_wiki(&self, path: &str, target: &str) -> Option<String> {
+        if target.starts_with("./") || target.starts_with("../") {
+            let new =
+                links::resolve("", &self.retarget(path, &links::encode(&wiki::file(target)))?)?;
+            return Some(wiki::like(
+                target,
+                &if new.starts_with("../") { new } else { format!("./{new}") },
+            ));
+        }
+        let whole = |path: &str| paths::join(&self.base, path);
+        let name = wiki::file(paths::file_name(target));
+        let namesakes = self
+            .redirects
+            .iter()
+            .chain(&self.paths)
+            .filter(|(from, _)| paths::file_name(from).eq_ignore_ascii_case(&name));
+        let (start, to) = namesakes.into_iter().find_map(|(from, to)| {
+            Some((wiki::folder_before(target, &whole(from))?.to_owned(), whole(to)))
+        })?;
+        let new = match to.strip_prefix(&start) {
+            _ if !target.contains('/') => paths::file_name(&to),
+            Some(rest) => rest,
+            None if wiki::folder_before(target, &to).is_some() => return None,
+            None => paths::inside(&self.base, &to)?,
+        };
+        (!new.eq_ignore_ascii_case(&wiki::file(target))).then(|| wiki::like(target, new))
     }
 
     /// The bytes of `file` with its links mended, and the edits. `None` if its encoding forbids it.
@@ -89,7 +120,8 @@ impl Moves {
         let next = |seen: &mut HashMap<String, usize>, target: &str| {
             *seen.entry(target.to_owned()).and_modify(|n| *n += 1).or_insert(0)
         };
-        let text = links::rewrite(&encoding::decode(bytes).text, |target| {
+        let old = encoding::decode(bytes).text;
+        let text = links::rewrite(&old, |target| {
             let nth = next(&mut before, target);
             let needed = self.retarget(&file.path, target);
             let destination = leads_to(needed.as_deref().unwrap_or(target));
@@ -109,8 +141,8 @@ impl Moves {
             }));
             new
         });
-        let bytes =
-            if edits.is_empty() { bytes.to_vec() } else { encoding::edit(bytes, |_| text)? };
+        let text = wiki::rewrite(&text, |target| self.retarget_wiki(&file.path, target));
+        let bytes = if text == old { bytes.to_vec() } else { encoding::edit(bytes, |_| text)? };
         Some((bytes, edits))
     }
 }

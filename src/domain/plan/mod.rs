@@ -6,7 +6,6 @@ pub mod view;
 
 use super::chain::{TaskState, Tasks};
 use crate::model::{Code, Result, item::named_enum, name::PLANS_FOLDER};
-use crate::text::hash;
 pub use record::Move;
 use record::Record;
 use std::collections::BTreeMap;
@@ -28,8 +27,8 @@ impl PlanState {
             Self::Planning => &[Move::Submit, Move::Reject],
             Self::AwaitingApproval => &[Move::Approve, Move::Revise, Move::Reject, Move::Submit],
             Self::Approved => &[Move::Start, Move::Rollback],
-            Self::Implementation => &[Move::Rollback],
-            Self::Done | Self::Rejected => &[],
+            Self::Implementation | Self::Done => &[Move::Rollback],
+            Self::Rejected => &[],
         }
     }
 }
@@ -144,7 +143,7 @@ impl Plan {
         let differs = |record: &Record| {
             record.version.filter(|version| {
                 record.hash.is_some()
-                    && self.versions.get(version).map(|text| hash::of_text(text)) != record.hash
+                    && self.versions.get(version).is_none_or(|text| !record.covers(text))
             })
         };
         let versions: std::collections::BTreeSet<u32> =

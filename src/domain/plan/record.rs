@@ -1,7 +1,9 @@
 //! One step in a plan's history, as a small file that is written once.
 
 use crate::document::front_matter::{self, Fields};
+use crate::domain::source::content::{self, Links};
 use crate::model::{front_writer::Writer, item::named_enum};
+use crate::text::hash;
 use crate::text::{clean, dates, secrets};
 use jiff::Timestamp;
 
@@ -21,6 +23,8 @@ pub struct Record {
     pub version: Option<u32>,
     /// Of the version's text, as it was submitted or approved.
     pub hash: Option<String>,
+    /// Of what that text says. Earlier versions wrote none.
+    pub content: Option<String>,
     /// The id of the task that it created.
     pub implementation: Option<String>,
     pub feedback: String,
@@ -36,6 +40,7 @@ impl Record {
             title: None,
             version: None,
             hash: None,
+            content: None,
             implementation: None,
             feedback: String::new(),
         }
@@ -50,6 +55,7 @@ impl Record {
             title: fields.text("title").map(|title| clean::one_line(&secrets::mask(&title))),
             version: fields.text("version").and_then(|version| version.parse().ok()),
             hash: fields.text("hash"),
+            content: fields.text("content_hash"),
             implementation: fields.text("implementation"),
             feedback: secrets::mask(text[fence.body..].trim()).into_owned(),
             ..Self::new(
@@ -58,6 +64,21 @@ impl Record {
                 fields.text("action")?.parse().ok()?,
             )
         })
+    }
+
+    /// The same record, as made of `text`.
+    pub fn of_text(self, text: &str) -> Self {
+        Self {
+            hash: Some(hash::of_text(text)),
+            content: Some(content::fingerprint(text, Links::Fixed)),
+            ..self
+        }
+    }
+
+    /// Whether `text` says what the version said when this record was made.
+    pub fn covers(&self, text: &str) -> bool {
+        self.hash == Some(hash::of_text(text))
+            || self.content == Some(content::fingerprint(text, Links::Fixed))
     }
 
     pub fn file_name(&self) -> String {
@@ -70,6 +91,7 @@ impl Record {
             .list("after", &self.after)
             .raw("version", self.version)
             .text("hash", self.hash.as_deref())
+            .text("content_hash", self.content.as_deref())
             .text("implementation", self.implementation.as_deref());
         format!(
             "{}{}",

@@ -1,6 +1,7 @@
 //! A plan as people read it.
 
 use super::{Plan, PlanState, schema};
+use crate::domain::source::content::{self, Links};
 use crate::domain::{chain::Tasks, source::outline};
 use crate::text::{clean, hash, secrets};
 use serde::Serialize;
@@ -15,6 +16,8 @@ pub struct PlanView {
     pub state: PlanState,
     pub version: Option<u32>,
     pub implementation: Option<String>,
+    /// How the last try at that task ended.
+    pub outcome: Option<crate::model::Outcome>,
     /// The current version's file.
     pub path: Option<String>,
     /// Whether a version differs from what was submitted or approved.
@@ -27,14 +30,26 @@ impl PlanView {
     pub fn line(&self) -> String {
         let version = self.version.map_or(String::new(), |version| format!(", version {version}"));
         let task = self.implementation.as_ref().map_or(String::new(), |id| format!(", task {id}"));
-        format!("{} ({}): {}{version}{task}", self.title, self.slug, self.state)
+        let last = self
+            .outcome
+            .filter(|_| self.state != PlanState::Done)
+            .map_or(String::new(), |outcome| format!(", last try {outcome}"));
+        format!("{} ({}): {}{version}{task}{last}", self.title, self.slug, self.state)
     }
 }
 
-/// Whether a `PLAN.md` is just as it was written.
+/// What a `PLAN.md` says below its seal.
+pub fn content(file: &str) -> String {
+    content::fingerprint(file.split_once('\n').map_or("", |(_, page)| page), Links::Fixed)
+}
+
+/// Whether a `PLAN.md` says just what was written.
 pub fn is_untouched(file: &str) -> bool {
-    file.split_once('\n')
-        .is_some_and(|(seal, rest)| seal.trim_end() == format!("{SEAL}{} -->", hash::of_text(rest)))
+    file.split_once('\n').is_some_and(|(seal, rest)| {
+        [content(file), hash::of_text(rest)]
+            .iter()
+            .any(|own| seal.trim_end() == format!("{SEAL}{own} -->"))
+    })
 }
 
 impl Plan {
@@ -46,20 +61,35 @@ impl Plan {
             state,
             version,
             implementation: self.implementation(tasks).map(str::to_owned),
+            outcome: self.implementation(tasks).and_then(|task| tasks.outcome(task)),
             path: version.map(|version| self.version_path(version)),
             edited: !self.edited().is_empty(),
             moves: state.moves(),
         }
     }
 
+    fn page_under(&self, line: &str) -> String {
+        let text = secrets::mask(self.text().unwrap_or("Nothing has been submitted yet.").trim());
+        let page = format!("**Plan:** {}\n\n{text}\n", clean::inert(line));
+        format!("{SEAL}{} -->\n{page}", content::fingerprint(&page, Links::Fixed))
+    }
+
+    /// Results that are a draft may be filled in at any moment, with no command run. This page is true
+    /// both before and after.
+    pub fn open_ended_page(&self, tasks: &Tasks) -> Option<String> {
+        let task = self.implementation(tasks).filter(|task| tasks.has_results(task))?;
+        let (title, slug, version) = (self.title(), &self.slug, self.version()?);
+        Some(self.page_under(&format!(
+            "{title} ({slug}): version {version}. The results of task {task} say how it ended."
+        )))
+    }
+
     /// The text of `PLAN.md`.
     pub fn page(&self, tasks: &Tasks) -> String {
-        let page = format!(
-            "**Plan:** {}\n\n{}\n",
-            clean::inert(&self.view(tasks).line()),
-            secrets::mask(self.text().unwrap_or("Nothing has been submitted yet.").trim())
-        );
-        format!("{SEAL}{} -->\n{page}", hash::of_text(&page))
+        let view = self.view(tasks);
+        self.open_ended_page(tasks)
+            .filter(|_| view.outcome.is_none())
+            .unwrap_or_else(|| self.page_under(&view.line()))
     }
 
     /// What the current version says under a heading.

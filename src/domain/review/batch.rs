@@ -87,7 +87,10 @@ impl Asked {
 /// `older` is a REF, and how many unconfirmed items are older than that handoff.
 fn closing(remaining: usize, older: Option<(&str, usize)>) -> String {
     let answers = "\n## Answer\nOne call of each takes all its ids: `handoff done ID…`, `handoff keep ID…`, `handoff pin ID…`, `handoff drop ID… --why \"reason\"`.\n";
-    let rest = match (older, remaining) {
+    let rest = match (
+        older.map(|(reference, count)| (text::paths::for_shell(reference), count)),
+        remaining,
+    ) {
         (Some((reference, count)), _) => format!(
             "{} not shown are older still, and nearly all such work is finished or moot. So finish with `handoff drop --before {reference} --why \"reason\"`: it retires them, and any work above that you did not keep. Nothing is deleted: `search` and `reopen` still reach it. That ends the review until the next milestone.\n",
             text::count(count, "unconfirmed item")

@@ -61,7 +61,7 @@ pub struct Session {
     todos: Todos,
     /// The last thing that the agent said.
     #[serde(default)]
-    answer: String,
+    pub answer: String,
     #[serde(default)]
     pub compactions: usize,
     pub topics: Topics,

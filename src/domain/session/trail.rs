@@ -139,6 +139,10 @@ impl Trail {
             || self.todos.1.0.iter().any(|todo| !todo.done)
     }
 
+    pub fn has_answer(&self) -> bool {
+        self.answer.is_some()
+    }
+
     fn answer(&self) -> Option<String> {
         self.answer.as_ref().map(|(_, text)| format!("Its last answer: \"{}\"", quoted(text)))
     }

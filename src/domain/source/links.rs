@@ -93,9 +93,17 @@ pub fn find(text: &str) -> Vec<Range<usize>> {
 }
 
 /// `text` with each target replaced by what `change` returns for it.
-pub fn rewrite(text: &str, mut change: impl FnMut(&str) -> Option<String>) -> String {
+pub fn rewrite(text: &str, change: impl FnMut(&str) -> Option<String>) -> String {
+    replace(text, find(text), change)
+}
+
+pub fn replace(
+    text: &str,
+    targets: Vec<Range<usize>>,
+    mut change: impl FnMut(&str) -> Option<String>,
+) -> String {
     let (mut out, mut from) = (String::new(), 0);
-    for range in find(text) {
+    for range in targets {
         if let Some(target) = change(&text[range.clone()]) {
             out.push_str(&text[from..range.start]);
             out.push_str(&target);

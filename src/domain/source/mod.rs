@@ -1,5 +1,7 @@
 //! A file's own text, for quoting and editing it.
 
+pub mod content;
 pub mod links;
 pub mod outline;
 pub mod passages;
+pub mod wiki;

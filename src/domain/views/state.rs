@@ -1,6 +1,7 @@
 //! The system-state view. `docs/system-state.schema.json` describes its JSON.
 
 use super::ViewInput;
+use crate::domain::chain::tree::Forest;
 use crate::domain::check::{Finding, Severity};
 use crate::domain::plan::view::PlanView;
 use crate::domain::rules::Verdict;
@@ -9,7 +10,7 @@ use crate::model::{Activity, Catalog, ItemKind};
 use crate::text::tokens;
 use serde::Serialize;
 use serde_json::{Value, json};
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
 /// A document that changed after a handoff that cites it.
 #[derive(Clone, Serialize)]
@@ -30,14 +31,8 @@ pub struct State<'a> {
 
 /// Each chain from its root, newest first.
 fn chains(catalog: &Catalog) -> Vec<Tree> {
-    let parents: HashSet<&str> =
-        catalog.handoffs.iter().filter_map(|handoff| handoff.doc.meta.parent.as_deref()).collect();
-    let roots = catalog.handoffs.iter().rev().filter(|handoff| {
-        !handoff.is_copy
-            && handoff.doc.meta.parent.is_none()
-            && (handoff.doc.kind().is_delegated() || parents.contains(handoff.doc.id.as_str()))
-    });
-    roots.map(|root| Tree::new(catalog, root)).collect()
+    let forest = Forest::new(catalog);
+    forest.roots().map(|root| Tree::new(&forest, root)).collect()
 }
 
 fn pending(tree: &Tree) -> usize {

@@ -389,6 +389,9 @@ pub struct New {
     /// What this work completes, which makes a milestone due
     #[arg(long, value_name = "WHAT", value_parser = one_of::<Completes>(Completes::NAMES))]
     pub completes: Option<Completes>,
+    /// For results: how the task ended. Only `done`, the default, finishes it
+    #[arg(long, value_parser = one_of::<crate::model::Outcome>(crate::model::Outcome::NAMES))]
+    pub outcome: Option<crate::model::Outcome>,
     /// A tag; may be repeated
     #[arg(long, value_delimiter = ',')]
     pub tag: Vec<String>,

@@ -59,13 +59,23 @@ fn stdin() -> Result<String> {
     read_text(std::io::stdin(), Path::new("the input"))
 }
 
-/// What was piped in; nothing on a terminal, where a hook must not wait.
-pub fn piped() -> String {
+/// The JSON value that was piped in, as soon as it is whole: some agents keep the pipe open. Nothing
+/// on a terminal, where a hook must not wait.
+pub fn piped_json() -> String {
     if std::io::stdin().is_terminal() {
-        String::new()
-    } else {
-        stdin().unwrap_or_else(|error| error.to_string())
+        return String::new();
     }
+    let input = BufReader::new(
+        encoding_rs_io::DecodeReaderBytesBuilder::new()
+            .strip_bom(true)
+            .build(std::io::stdin().take(64 << 20)),
+    );
+    let first = serde_json::Deserializer::from_reader(input)
+        .into_iter::<Box<serde_json::value::RawValue>>()
+        .next();
+    first.map_or(String::new(), |value| {
+        value.map_or_else(|error| error.to_string(), |value| value.get().to_owned())
+    })
 }
 
 /// A file of any size that a flag names, with a name for it; `-` is stdin.

@@ -70,7 +70,7 @@ fn hook(global: Global, args: args::Hook) -> u8 {
     let Ok(context) = input::context(global.dir, global.dry_run) else { return 0 };
     let agent = args.agent.unwrap_or_default();
     let input = if crate::domain::agents::with_hooks(&agent).is_some() {
-        input::piped()
+        input::piped_json()
     } else {
         String::new()
     };
@@ -236,6 +236,7 @@ fn new(ws: &Workspace, out: Output, args: args::New) -> Result<u8> {
         body: input::optional_text(ws, args.body_file.as_deref())?,
         closes: args.closes,
         completes: args.completes,
+        outcome: args.outcome,
         tags: args.tag,
         agent: args.agent,
         task: args.task,

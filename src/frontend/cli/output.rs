@@ -39,12 +39,12 @@ pub fn print(text: &str) -> bool {
 }
 
 pub fn advise(text: &str) {
-    drop(std::io::stderr().write_all(clean::printable(text).as_bytes()));
+    drop(std::io::stderr().write_all(clean::defused(text).as_bytes()));
 }
 
 fn labelled(style: Style, label: &str, message: &str) {
     progress::clear();
-    drop(writeln!(anstream::stderr(), "{style}{label}:{style:#} {}", clean::printable(message)));
+    drop(writeln!(anstream::stderr(), "{style}{label}:{style:#} {}", clean::defused(message)));
 }
 
 pub fn warn(message: &str) {
@@ -98,7 +98,7 @@ impl Output {
 
     /// Prints a report and gives the exit code.
     pub fn report(self, ws: &Workspace, report: &impl Report) -> Result<u8> {
-        let printed = self.emit(Some(ws), report, || report.text());
+        let printed = self.emit(Some(ws), report, || report.printed());
         if !self.json {
             advise(&report.advice());
         }

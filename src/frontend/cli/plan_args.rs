@@ -79,7 +79,7 @@ pub enum PlanCommand {
         after_help = "Example:\n  handoff plan reject rate-limits --feedback \"The proxy does this\""
     )]
     Reject(WithFeedback),
-    /// Return an approved plan to planning, and withdraw its task
+    /// Return an approved or finished plan to planning, and withdraw any pending task
     #[command(
         after_help = "Example:\n  handoff plan rollback rate-limits --feedback \"Redis is not available\""
     )]

@@ -75,7 +75,9 @@ fn answer(ws: &Workspace, call: &Call, payload: &Payload) -> Result<Reply> {
         }
         ("git", "post-commit" | "post-merge") => Ok(Reply {
             out: git_hook::after_commit(ws)?
-                .map_or(String::new(), |line| format!("handoff: {line}\n")),
+                .iter()
+                .map(|line| format!("handoff: {line}\n"))
+                .collect(),
             ..Reply::default()
         }),
         (agent, event) if let Some(installed) = crate::domain::agents::with_hooks(agent) => {

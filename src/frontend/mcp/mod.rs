@@ -2,6 +2,7 @@
 
 mod schema;
 mod tools;
+mod transport;
 
 use crate::model::error::{Code, Result};
 use crate::text::{clean, secrets};
@@ -83,7 +84,7 @@ impl ServerHandler for Server {
                 .iter()
                 .fold(text, |text, warning| format!("{text}warning: {warning}\n")))
         });
-        let content = |text: &str| vec![ContentBlock::text(secrets::mask(&clean::printable(text)))];
+        let content = |text: &str| vec![ContentBlock::text(secrets::mask(&clean::defused(text)))];
         Ok(outcome
             .map_or_else(
                 |error| CallToolResult::error(content(&error.to_string())),
@@ -101,14 +102,11 @@ pub fn serve(context: Context) -> Result<()> {
         .enable_time()
         .build()
         .map_err(|error| fail(&error))?;
-    let outcome = runtime.block_on(async {
-        match Server(context).serve(rmcp::transport::stdio()).await {
+    runtime.block_on(async {
+        match Server(context).serve(transport::Stdio::start()).await {
             Ok(service) => service.waiting().await.map(drop).map_err(|error| fail(&error)),
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
             Err(error) => Err(fail(&error)),
         }
-    });
-    // A read of stdin cannot be cancelled, and would keep the process alive.
-    runtime.shutdown_background();
-    outcome
+    })
 }

@@ -72,6 +72,8 @@ struct New {
     /// The handoff it follows from; for results, the task
     #[serde(default, deserialize_with = "text_or_number")]
     parent: Option<String>,
+    /// Of results
+    outcome: Option<crate::model::Outcome>,
     tokens: Option<u64>,
     /// USD
     #[serde(default, deserialize_with = "text_or_number")]
@@ -82,12 +84,22 @@ impl Request for New {
     const NAME: &str = "new";
 
     fn run(self, ws: &Workspace) -> Result<String> {
-        let Self { title, body, closes, completes, task, kind, parent, tokens, cost } = self;
+        let Self { title, body, closes, completes, task, kind, parent, outcome, tokens, cost } =
+            self;
         let cost = cost.map(|cost| crate::text::money(&cost)).transpose();
         let cost = cost.map_err(|why| Code::Usage.error(format!("`cost`: {why}")))?;
         let given = ops::new::Request { title, body: Some(body), ..Default::default() };
-        let request =
-            ops::new::Request { closes, completes, task, kind, parent, tokens, cost, ..given };
+        let request = ops::new::Request {
+            closes,
+            completes,
+            task,
+            kind,
+            parent,
+            outcome,
+            tokens,
+            cost,
+            ..given
+        };
         match kind.is_some_and(Kind::is_delegated) {
             true => text_of(ops::delegate::spawn(ws, &request)),
             false => text_of(ops::new::run(ws, &request)),

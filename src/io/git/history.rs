@@ -92,6 +92,52 @@ impl Repo {
         removed
     }
 
+    /// What the file at `path` holds in the index and held in its last commits, through renames.
+    pub fn versions(&self, path: &str) -> Vec<Vec<u8>> {
+        let args = [
+            "--literal-pathspecs",
+            "log",
+            "-20",
+            "--follow",
+            "--raw",
+            "--no-abbrev",
+            "--format=",
+            "--",
+            path,
+        ];
+        let (log, staged) = (self.ask(&args).unwrap_or_default(), format!(":0:{path}"));
+        let blobs = [staged.as_str()]
+            .into_iter()
+            .chain(log.lines().filter_map(|line| line.split(' ').nth(3)));
+        blobs
+            .filter_map(|blob| Self::finish(self.command(&["cat-file", "blob", blob]), &[]).ok())
+            .collect()
+    }
+
+    /// Whether all of `paths` are committed, and the last to come had been taken away before.
+    pub fn brought_back(&self, paths: &[String], since: Timestamp) -> bool {
+        let since = format!("--since=@{}", since.as_second().max(0));
+        let log = self.for_paths(
+            &[
+                "log",
+                "-z",
+                &since,
+                "--no-renames",
+                "--diff-filter=AD",
+                "--name-only",
+                "--format=%x01",
+            ],
+            paths,
+        );
+        let commits = Vec::from_iter(log.split('\u{1}').map(|files| {
+            Vec::from_iter(fields(files).map(str::trim).filter(|file| !file.is_empty()))
+        }));
+        let mut commits = commits.iter().filter(|files| !files.is_empty());
+        let (last, earlier) = (commits.next(), Vec::from_iter(commits.flatten()));
+        last.is_some_and(|files| files.iter().all(|file| earlier.contains(&file)))
+            && self.staged(paths).len() == paths.len()
+    }
+
     /// The paths that git tracks.
     pub fn tracked(&self) -> Vec<String> {
         fields(&self.ask(&["ls-files", "-z"]).unwrap_or_default()).map(str::to_owned).collect()

@@ -17,15 +17,16 @@ impl Repo {
             .any(|name| self.git_dir.join(name).exists())
     }
 
-    /// Whether a merge waits for its commit. `post-merge` runs before git removes this file.
+    /// Whether a merge, a revert or a cherry-pick waits for its commit. `post-merge` runs before git removes this file.
     pub fn is_merging(&self) -> bool {
-        self.git_dir.join("MERGE_HEAD").exists()
+        ["MERGE_HEAD", "REVERT_HEAD", "CHERRY_PICK_HEAD"]
+            .iter()
+            .any(|name| self.git_dir.join(name).exists())
     }
 
-    /// The files under `folder` that a commit would add or change, as they are staged in `index`.
+    /// The files that a commit would add or change, as they are staged in `index`.
     pub fn to_be_committed(
         &self,
-        folder: &str,
         index: Option<&Path>,
         wanted: impl Fn(&str) -> bool,
     ) -> Option<Vec<(String, Vec<u8>)>> {
@@ -39,8 +40,6 @@ impl Repo {
             "--no-relative",
             "-M100%",
             "--diff-filter=AM",
-            "--",
-            if folder.is_empty() { "." } else { folder },
         ]);
         // `commit -a` and `commit PATH` stage into an index of their own.
         command.envs(index.map(|index| ("GIT_INDEX_FILE", index)));

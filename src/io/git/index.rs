@@ -20,6 +20,15 @@ pub struct Staged {
     pub unmerged: bool,
 }
 
+/// A path in a merge conflict, and which of the three versions it has.
+pub struct Unmerged {
+    pub path: String,
+    pub blob: String,
+    pub base: bool,
+    pub ours: bool,
+    pub theirs: bool,
+}
+
 impl Staged {
     pub fn is_empty(&self) -> bool {
         EMPTY_BLOBS.contains(&self.blob.as_str())
@@ -27,7 +36,7 @@ impl Staged {
 }
 
 impl Repo {
-    fn for_paths(&self, args: &[&str], paths: &[String]) -> String {
+    pub(super) fn for_paths(&self, args: &[&str], paths: &[String]) -> String {
         let call = |chunk: &[String]| {
             let args: Vec<&str> = ["--literal-pathspecs"]
                 .iter()
@@ -56,6 +65,33 @@ impl Repo {
             ))
         };
         fields(&self.for_paths(&["ls-files", "--stage", "-z"], paths)).filter_map(entry).collect()
+    }
+
+    /// The conflicts under `folder`.
+    pub fn unmerged(&self, folder: &str) -> Vec<Unmerged> {
+        let listing = self.for_paths(&["ls-files", "--unmerged", "-z"], &[format!("./{folder}")]);
+        let entries = Vec::from_iter(fields(&listing).filter_map(|entry| entry.split_once('\t')));
+        let conflict = |stages: &[(&str, &str)]| {
+            let ((facts, path), has) =
+                (stages.first()?, |stage| stages.iter().any(|(facts, _)| facts.ends_with(stage)));
+            Some(Unmerged {
+                path: path.to_string(),
+                blob: facts.split(' ').nth(1)?.to_owned(),
+                base: has('1'),
+                ours: has('2'),
+                theirs: has('3'),
+            })
+        };
+        entries.chunk_by(|a, b| a.1 == b.1).filter_map(conflict).collect()
+    }
+
+    /// The tracked files under `folders` that a sparse checkout leaves out.
+    pub fn left_out(&self, folders: &[String]) -> Vec<String> {
+        let is_sparse = self.git_dir.join("info/sparse-checkout").exists();
+        let listing =
+            self.for_paths(&["ls-files", "-t", "-z"], if is_sparse { folders } else { &[] });
+        let skipped = fields(&listing).filter_map(|entry| entry.strip_prefix("S "));
+        skipped.filter(|path| !self.root.join(path).exists()).map(str::to_owned).collect()
     }
 
     /// Those of `paths` that have edits which are not staged.
@@ -105,6 +141,14 @@ impl Repo {
             match self.feed(&["update-index", "-z", "--index-info"], &input) {
                 Err(_) if tries < 20 && (tries == 0 || was_locked) => {
                     std::thread::sleep(Duration::from_millis(50))
+                }
+                Err(cause) if was_locked => {
+                    let lock = crate::text::paths::for_shell(
+                        &self.git_dir.join("index.lock").to_string_lossy(),
+                    );
+                    return Err(
+                        fail(cause).hint(format!("if no git command is running, run `rm {lock}`"))
+                    );
                 }
                 result => return result.map(drop).map_err(fail),
             }

@@ -143,9 +143,14 @@ impl Repo {
 
     /// The remote's default branch, or else the first of the usual names that exists.
     pub fn default_branch(&self) -> Option<String> {
-        let remote = std::fs::read_to_string(self.common_dir.join("refs/remotes/origin/HEAD"))
-            .unwrap_or_default();
-        if let Some(branch) = remote.trim().strip_prefix("ref: refs/remotes/origin/") {
+        let remote = match self.common_dir.join("reftable").is_dir() {
+            true => self.ask(&["symbolic-ref", "--quiet", "refs/remotes/origin/HEAD"]),
+            // Reading the file spares a hook a call of git.
+            false => std::fs::read_to_string(self.common_dir.join("refs/remotes/origin/HEAD")).ok(),
+        };
+        if let Some((_, branch)) =
+            remote.as_deref().and_then(|remote| remote.trim().split_once("refs/remotes/origin/"))
+        {
             return Some(branch.to_owned());
         }
         if self.common_dir.join("refs/heads/main").is_file() {

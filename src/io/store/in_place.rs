@@ -6,7 +6,7 @@ use crate::text::{dates::When, paths};
 use jiff::Timestamp;
 use std::collections::BTreeSet;
 
-const ROLLING_FILES: [&str; 7] = [
+pub const ROLLING_FILES: [&str; 7] = [
     "HANDOFF.md",
     "handoff.md",
     "HANDOVER.md",
@@ -15,7 +15,7 @@ const ROLLING_FILES: [&str; 7] = [
     ".claude/HANDOFF.md",
     ".claude/handoff.md",
 ];
-const BANKS: [&str; 4] = ["memory-bank", "docs/memory-bank", ".memory-bank", "cline_docs"];
+pub const BANKS: [&str; 4] = ["memory-bank", "docs/memory-bank", ".memory-bank", "cline_docs"];
 
 /// The project's rolling file and memory bank outside the store, from its root.
 pub fn find(project: &Project) -> Vec<String> {
@@ -88,6 +88,7 @@ fn sessions(mut file: StoreFile) -> Vec<StoreFile> {
     };
     let mut sessions: Vec<StoreFile> = sessions.into_iter().map(session).collect();
     if let Some(newest) = sessions.last_mut() {
+        newest.doc.has_wiki_links = whole.has_wiki_links;
         (newest.shape, newest.doc.flaws, newest.doc.links) = (file.shape, whole.flaws, whole.links);
     }
     sessions

@@ -28,6 +28,9 @@ pub struct Journal {
     /// Where local state is read-only, as in a sandbox, the journal lies in the store.
     #[serde(skip)]
     in_store: bool,
+    /// Where the change was made. It follows the rest in the file, since earlier versions wrote none.
+    #[serde(skip)]
+    branch: String,
 }
 
 /// What a path held before an unfinished change.
@@ -44,7 +47,8 @@ pub type Overlay = BTreeMap<PathBuf, Before>;
 
 impl Journal {
     pub fn new(set: ChangeSet, folders: Vec<PathBuf>, project: &Project) -> Self {
-        let journal = Self { set, folders, in_store: false };
+        let branch = project.repo.as_ref().and_then(|repo| repo.branch()).unwrap_or_default();
+        let journal = Self { set, folders, in_store: false, branch };
         let in_store =
             journal.stays_in_store(project) && !files::is_writable(&project.state.folder);
         Self { in_store, ..journal }
@@ -92,8 +96,11 @@ impl Journal {
         steps::write(&project.path(RECOVERED), &Self::identity(&path), steps::Mode::Plain)
     }
 
-    /// Removes a journal that was only marked, and then the mark.
+    /// Removes a journal that was never finished or only marked, and then the mark.
     pub fn sweep(project: &Project) {
+        drop(std::fs::remove_file(
+            Self { in_store: true, ..Self::default() }.file(project, "draft"),
+        ));
         let Ok(mark) = files::read_io(&project.path(RECOVERED)) else { return };
         let paths =
             [Phase::Prepared, Phase::Committed].map(|phase| Self::default().path(project, phase));
@@ -121,46 +128,83 @@ impl Journal {
         let bytes = postcard::to_extend(&portable, MAGIC.to_vec())
             .map_err(|error| Code::Io.error(format!("cannot write the journal: {error}")))?;
         std::fs::create_dir_all(self.folder(project)).doing("create", self.folder(project))?;
-        steps::write(&draft, &bytes, steps::Mode::Plain)
+        steps::write(&draft, &[&bytes, self.branch.as_bytes()].concat(), steps::Mode::Plain)
             .and_then(|()| steps::replace(&draft, &path))
             .inspect_err(|_| drop(std::fs::remove_file(&draft)))
             .doing("write the journal", &path)
     }
 
+    /// The file of an unfinished change, whether it lies in the store, and its phase.
+    pub fn first_file(project: &Project) -> Option<(PathBuf, bool, Phase)> {
+        let places = [false, true].into_iter().flat_map(|in_store| {
+            [Phase::Prepared, Phase::Committed].map(|phase| {
+                (Self { in_store, ..Self::default() }.path(project, phase), in_store, phase)
+            })
+        });
+        let is_marked = |path: &Path| {
+            files::read_io(&project.path(RECOVERED)).is_ok_and(|mark| mark == Self::identity(path))
+        };
+        places.into_iter().find(|(path, ..)| files::is_regular(path) && !is_marked(path))
+    }
+
     /// The journal of an unfinished change, if there is one.
     pub fn find(project: &Project) -> Result<Option<(Self, Phase)>> {
-        let places = [false, true].into_iter().flat_map(|in_store| {
-            [Phase::Prepared, Phase::Committed].map(|phase| (in_store, phase))
-        });
-        for (in_store, phase) in places {
-            let path = Self { in_store, ..Self::default() }.path(project, phase);
-            let is_marked = || {
-                files::read_io(&project.path(RECOVERED))
-                    .is_ok_and(|mark| mark == Self::identity(&path))
-            };
-            let Some(Ok(bytes)) =
-                (files::is_regular(&path) && !is_marked()).then(|| std::fs::read(&path))
-            else {
-                continue;
-            };
-            let journal: Self = bytes
-                .strip_prefix(MAGIC)
-                .and_then(|body| postcard::from_bytes::<Self>(body).ok())
-                .map(|journal| {
-                    Self { in_store, ..journal }.map_paths(|path| project.root.join(path))
-                })
-                .filter(|journal| !in_store || journal.stays_in_store(project))
-                .ok_or_else(|| {
-                    Code::Recovery
-                        .error(format!(
-                            "the journal {} is damaged or from another version",
-                            path.display()
-                        ))
-                        .hint("look over the store with `git status`, then delete the journal")
-                })?;
-            return Ok(Some((journal, phase)));
+        let Some((path, in_store, phase)) = Self::first_file(project) else { return Ok(None) };
+        let Ok(bytes) = std::fs::read(&path) else { return Ok(None) };
+        let mut journal = bytes
+            .strip_prefix(MAGIC)
+            .and_then(|body| postcard::take_from_bytes::<Self>(body).ok())
+            .map(|(journal, branch)| {
+                let branch = String::from_utf8_lossy(branch).into_owned();
+                Self { in_store, branch, ..journal }.map_paths(|path| project.root.join(path))
+            })
+            .filter(|journal| !in_store || journal.stays_in_store(project))
+            .ok_or_else(|| {
+                Code::Recovery
+                    .error(format!(
+                        "the journal {} is damaged or from another version",
+                        path.display()
+                    ))
+                    .hint("`handoff check --fix` sets it aside and keeps the store as it is")
+            })?;
+        if phase == Phase::Prepared && !journal.is_lone_file() {
+            journal.forget_what_git_took(project);
         }
-        Ok(None)
+        Ok(Some((journal, phase)))
+    }
+
+    pub fn is_from_other_branch(&self, project: &Project) -> bool {
+        !self.branch.is_empty()
+            && project
+                .repo
+                .as_ref()
+                .is_some_and(|repo| repo.branch().as_ref() != Some(&self.branch))
+    }
+
+    /// After a stash, a clean or a switch of branch, some steps have nothing left to undo.
+    fn forget_what_git_took(&mut self, project: &Project) {
+        let elsewhere = project.repo.as_ref().filter(|_| self.is_from_other_branch(project));
+        let tracked = elsewhere.map(|repo| {
+            repo.staged(&Vec::from_iter(
+                self.set.changes.iter().filter_map(|change| repo.relative(change.path())),
+            ))
+        });
+        let belongs_here = |path: &Path| {
+            elsewhere.and_then(|repo| tracked.as_ref()?.get(&repo.relative(path)?)).is_some()
+        };
+        self.set.changes.retain(|change| match change {
+            Change::Replace { path, new, .. } if elsewhere.is_some() => {
+                files::read_io(path).is_ok_and(|found| found == *new)
+            }
+            Change::Replace { path, .. } => files::exists(path),
+            Change::Remove { path, .. } => {
+                elsewhere.is_none() && path.parent().is_some_and(files::exists)
+            }
+            Change::Move { from, to } => {
+                (files::exists(from) || files::exists(to)) && !belongs_here(to)
+            }
+            Change::Create { path, .. } => !belongs_here(path),
+        });
     }
 
     /// A lone new file appears whole or not at all. Its writer may edit it at once.

@@ -1,11 +1,37 @@
 //! File locks. The system releases one when its process dies, so none is ever left behind.
 
+use crate::io::process::Process;
 use crate::model::{Code, Doing, OnProgress, Result};
-use std::{fs::File, fs::TryLockError, path::Path, time::Duration, time::Instant};
+use std::{fs::File, fs::TryLockError, path::Path, path::PathBuf, time::Duration, time::Instant};
 
 /// Held until dropped.
 #[derive(Debug)]
-pub struct Lock(#[expect(dead_code, reason = "closing the files releases the lock")] Vec<File>);
+pub struct Lock {
+    _files: Vec<File>,
+    /// The file that names the writer who holds it.
+    holder: Option<PathBuf>,
+}
+
+impl Drop for Lock {
+    fn drop(&mut self) {
+        self.holder.iter().for_each(|path| drop(std::fs::remove_file(path)));
+    }
+}
+
+fn holder_file(lock: &Path) -> PathBuf {
+    lock.with_extension("holder")
+}
+
+/// How to get past the process that holds `lock`.
+fn way_out(lock: &Path) -> String {
+    let holder = std::fs::read(holder_file(lock))
+        .ok()
+        .and_then(|bytes| serde_json::from_slice::<Process>(&bytes).ok());
+    let running = holder.filter(|holder| holder.is_running() == Some(true));
+    let kill = running
+        .map(|holder| format!(", or end it with `kill -9 {}`, which loses nothing", holder.id()));
+    format!("try again when that has finished{}", kill.unwrap_or_default())
+}
 
 /// Whether `attempt` succeeded within `wait`.
 fn poll(wait: Duration, attempt: impl Fn() -> Result<(), TryLockError>) -> std::io::Result<bool> {
@@ -43,7 +69,7 @@ impl Lock {
                 .inspect_err(|_| progress(format_args!("Waiting for another handoff command")))
         };
         if poll(wait, || files.iter().try_for_each(attempt)).doing("lock", path)? {
-            return Ok(Self(files));
+            return Ok(Self { _files: files, holder: None });
         }
         Code::Locked.hinted(
             format!(
@@ -51,7 +77,7 @@ impl Lock {
                 wait.as_secs(),
                 path.display()
             ),
-            "try again when that has finished",
+            way_out(path),
         )
     }
 
@@ -71,14 +97,21 @@ impl Lock {
         let (folder, file) =
             (lockable(folder), create(path).or_else(|error| File::open(path).map_err(|_| error)));
         let file = if folder.is_some() { file.ok() } else { Some(file?) };
-        Self::take(folder.into_iter().chain(file).collect(), path, wait, progress)
+        let mut lock = Self::take(folder.into_iter().chain(file).collect(), path, wait, progress)?;
+        let own = serde_json::to_vec(&Process::own()).unwrap_or_default();
+        lock.holder = Some(holder_file(path)).filter(|file| std::fs::write(file, own).is_ok());
+        Ok(lock)
     }
 
     /// Takes the store's lock for reading, if it comes free soon. Creates nothing.
     pub fn shared(folder: &Path, path: &Path, wait: Duration) -> Option<Self> {
         let take = |path: &Path| {
             let file = File::open(path).ok()?;
-            Some(poll(wait, || file.try_lock_shared()).ok()?.then_some(Self(vec![file])))
+            Some(
+                poll(wait, || file.try_lock_shared())
+                    .ok()?
+                    .then_some(Self { _files: vec![file], holder: None }),
+            )
         };
         take(folder).or_else(|| take(path))?
     }

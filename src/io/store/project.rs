@@ -8,7 +8,7 @@ use crate::text::{encoding, hash, paths};
 use std::path::{Path, PathBuf};
 
 pub const SETTINGS_FILES: [&str; 2] = [".handoff.yaml", ".handoff.yml"];
-const USUAL_PLACES: [&str; 4] =
+pub const USUAL_PLACES: [&str; 4] =
     ["handoffs", "docs/handoffs", ".claude/handoffs", "thoughts/shared/handoffs"];
 
 /// Where the program was started, as the front end found it.
@@ -34,6 +34,8 @@ pub struct Project {
     pub real_store: PathBuf,
     /// Whether `--dir` or `HANDOFF_DIR` named it, so that nothing else is looked for.
     pub is_named: bool,
+    /// The usual places that were looked at before the store was found, or all of them.
+    pub passed_over: Vec<PathBuf>,
     /// The one file to read, when `--dir` names a file.
     pub only_file: Option<String>,
     /// In a repository of several projects: this one's folder, from `root`.
@@ -50,7 +52,13 @@ impl Project {
         let mut warnings = Vec::new();
         let project = Self::with_settings(origin, |path, name| {
             let settings;
-            (settings, warnings) = crate::config::settings_file::parse(&files::read(path)?, name)?;
+            (settings, warnings) = crate::config::settings_file::parse(&files::read(path)?, name)
+                .map_err(|error| {
+                error.hint(format!(
+                    "or go on with the defaults: {}",
+                    paths::move_away(Path::new(name))
+                ))
+            })?;
             Ok::<_, Error>(settings)
         })?;
         if origin.dir.is_none()
@@ -61,7 +69,9 @@ impl Project {
                 "`dir` in the settings leads out of the project, to {}",
                 project.real_store.display()
             );
-            return Code::Settings.hinted(cause, "use --dir or HANDOFF_DIR for that");
+            let dir = paths::for_shell(&paths::slashed(&project.real_store));
+            return Code::Settings
+                .hinted(cause, format!("name it yourself: `export HANDOFF_DIR={dir}`"));
         }
         Ok((project, warnings))
     }
@@ -138,6 +148,10 @@ impl Project {
             (None, Some(dir)) => (top, files::lexical(top, Path::new(dir))),
             (None, None) => usual().unwrap_or((top, top.join(USUAL_PLACES[0]))),
         };
+        let places = folders.iter().flat_map(|folder| USUAL_PLACES.map(|place| folder.join(place)));
+        let passed_over = places
+            .take_while(|place| given.is_none() && settings.dir.is_none() && !place.is_dir())
+            .collect();
         let root = repo.as_ref().map_or(base, |repo| &repo.root).to_owned();
         let real_store = files::real(&store);
         let (clone_state, state) = state_folders(repo.as_ref(), &real_store, origin);
@@ -155,6 +169,7 @@ impl Project {
             store,
             real_store,
             is_named: given.is_some(),
+            passed_over,
             only_file,
             clone_state,
             state,
@@ -223,7 +238,7 @@ impl Project {
         usable
             .map(|name| Ok((name.clone(), encoding::text_of(&files::read(&folder.join(name))?))))
             .collect::<Result<_>>()
-            .map(Templates)
+            .map(|own| Templates { own, folder })
     }
 }
 

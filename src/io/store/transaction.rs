@@ -1,8 +1,15 @@
 //! Applies a change set completely or not at all. The caller holds the lock.
 
 use super::{files, journal::Journal, journal::Phase, project::Project, steps, steps::Mode};
-use crate::model::{Change, ChangeSet, Code, Doing, Error, Result};
+use crate::model::{Change, ChangeSet, Code, Doing, Result};
 use std::{collections::BTreeSet, path::Path, path::PathBuf};
+
+/// What to do with a file that is in the way of a rollback.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Obstacles {
+    Refuse,
+    Leave,
+}
 
 /// Where a file's new content waits, on the same file system as the file.
 fn temporary(path: &Path) -> PathBuf {
@@ -12,7 +19,7 @@ fn temporary(path: &Path) -> PathBuf {
     ))
 }
 
-fn holds(path: &Path, bytes: &[u8]) -> bool {
+pub(super) fn holds(path: &Path, bytes: &[u8]) -> bool {
     std::fs::metadata(path)
         .is_ok_and(|metadata| metadata.is_file() && metadata.len() == bytes.len() as u64)
         && std::fs::read(path).is_ok_and(|found| found == bytes)
@@ -56,11 +63,14 @@ fn apply_step(change: &Change) -> Result<()> {
 }
 
 /// Takes a step back if it was taken. Safe to repeat.
-fn undo_step(change: &Change, journal: &Path) -> Result<()> {
+fn undo_step(change: &Change, obstacles: Obstacles) -> Result<()> {
     let path = change.path();
-    let mismatch = |what: &str| {
-        Code::Recovery.fail(format!("{} {what}. Move it out of the way and try again, or delete {} to keep everything as it is now", path.display(), journal.display()))
+    let mismatch = |what: &str| match obstacles {
+        Obstacles::Refuse => Code::Recovery.fail(format!("{} {what}", path.display())),
+        Obstacles::Leave => Ok(()),
     };
+    let text =
+        |path: &Path| files::read_io(path).ok().map(|bytes| crate::text::encoding::text_of(&bytes));
     let result = match change {
         Change::Create { .. } if !files::exists(path) => Ok(()),
         Change::Create { bytes, .. } if holds(path, bytes) => {
@@ -81,12 +91,19 @@ fn undo_step(change: &Change, journal: &Path) -> Result<()> {
         }
         Change::Remove { .. } => Ok(()),
         Change::Move { from, to } => match (files::exists(from), files::exists(to)) {
-            (false, true) => steps::rename(to, from).doing("move back", to),
+            (false, true) => from
+                .parent()
+                .map_or(Ok(()), std::fs::create_dir_all)
+                .and_then(|()| steps::rename(to, from))
+                .doing("move back", to),
+            // Git has restored it.
+            (true, true) if text(from).is_some() && text(from) == text(to) => {
+                steps::remove(to).doing("remove", to)
+            }
             (true, true) => {
                 mismatch(&format!("cannot move back, because {} exists too", from.display()))
             }
-            (true, false) => Ok(()),
-            (false, false) => mismatch("is gone, and so is the file that was to become it"),
+            (_, false) => Ok(()),
         },
     };
     drop(std::fs::remove_file(temporary(path)));
@@ -98,14 +115,22 @@ fn remove_if_empty<'a>(folders: impl Iterator<Item = &'a PathBuf>) {
 }
 
 /// Undoes the first `taken` steps, and drops the journal.
-fn roll_back(journal: &Journal, taken: usize, project: &Project) -> Result<()> {
+pub(super) fn roll_back(
+    journal: &Journal,
+    taken: usize,
+    project: &Project,
+    obstacles: Obstacles,
+) -> Result<()> {
     journal
         .set
         .changes
         .iter()
         .for_each(|change| drop(std::fs::remove_file(temporary(change.path()))));
     let path = journal.path(project, Phase::Prepared);
-    journal.set.changes[..taken].iter().rev().try_for_each(|change| undo_step(change, &path))?;
+    journal.set.changes[..taken]
+        .iter()
+        .rev()
+        .try_for_each(|change| undo_step(change, obstacles))?;
     remove_if_empty(journal.folders.iter().rev());
     journal.discard(project, Phase::Prepared).doing("remove the journal", &path)?;
     // The journal may have been the last thing in a new store.
@@ -113,7 +138,7 @@ fn roll_back(journal: &Journal, taken: usize, project: &Project) -> Result<()> {
     Ok(())
 }
 
-fn stage(set: &ChangeSet, project: &Project) -> Result<()> {
+pub(super) fn stage(set: &ChangeSet, project: &Project) -> Result<()> {
     match &project.repo {
         Some(repo) if !set.index.is_empty() && files::is_writable(&repo.git_dir) => {
             steps::checkpoint().doing("stage in", &repo.root).and_then(|()| repo.stage(&set.index))
@@ -123,7 +148,7 @@ fn stage(set: &ChangeSet, project: &Project) -> Result<()> {
 }
 
 /// After the commit nothing can fail: a journal that stays is dropped by the next writer.
-fn tidy(journal: &Journal, project: &Project) {
+pub(super) fn tidy(journal: &Journal, project: &Project) {
     remove_if_empty(journal.set.prune.iter());
     drop(journal.discard(project, Phase::Committed));
 }
@@ -139,7 +164,10 @@ pub fn check(set: &ChangeSet) -> Result<()> {
         {
             let cause =
                 format!("{} already exists, and nothing is ever overwritten", path.display());
-            return Code::Conflict.hinted(cause, "move it away first");
+            return Code::Conflict.hinted(
+                cause,
+                format!("move it away first: {}", crate::text::paths::move_away(path)),
+            );
         }
         vacated.extend(change.source().or(matches!(change, Change::Remove { .. }).then_some(path)));
     }
@@ -180,53 +208,11 @@ pub fn apply(set: ChangeSet, project: &Project) -> Result<()> {
         tidy(&journal, project);
         return Ok(());
     };
-    let outcome = match roll_back(&journal, taken, project) {
+    let outcome = match roll_back(&journal, taken, project, Obstacles::Refuse) {
         Ok(()) => "Nothing was changed".to_owned(),
         Err(second) => format!(
             "Undoing the change failed too ({second}); the next command that writes will try again"
         ),
     };
     Err(error.outcome(outcome))
-}
-
-/// How many steps may have been taken. Where one step frees a path for a later one, the file at
-/// that path tells nothing about the later step until the first is seen to be done.
-fn steps_begun(set: &ChangeSet) -> usize {
-    let not_taken = |change: &Change| match change {
-        Change::Move { from, to } => files::exists(from) && !files::exists(to),
-        Change::Remove { path, old } => holds(path, old),
-        _ => false,
-    };
-    let frees = |change: &Change| {
-        set.changes.iter().any(|later| {
-            !std::ptr::eq(later, change) && later.path() == change.source().unwrap_or(change.path())
-        })
-    };
-    set.changes
-        .iter()
-        .position(|change| not_taken(change) && frees(change))
-        .unwrap_or(set.changes.len())
-}
-
-/// Finishes or undoes an interrupted change, and says which.
-pub fn recover(project: &Project) -> Result<Option<String>> {
-    Journal::sweep(project);
-    let Some((journal, phase)) = Journal::find(project)? else { return Ok(None) };
-    let what = &journal.set.what;
-    let explain = |error: Error| {
-        Code::Recovery.error(format!("cannot recover from an interrupted `{what}`: {error}"))
-    };
-    let arrived = journal.is_lone_file()
-        && journal.set.changes.iter().all(|change| files::exists(change.path()));
-    match phase {
-        Phase::Committed => stage(&journal.set, project).map(|()| tidy(&journal, project)),
-        Phase::Prepared => {
-            roll_back(&journal, if arrived { 0 } else { steps_begun(&journal.set) }, project)
-        }
-    }
-    .map_err(explain)?;
-    Ok(Some(format!(
-        "{} an interrupted `{what}`",
-        if arrived || phase == Phase::Committed { "finished" } else { "rolled back" }
-    )))
 }

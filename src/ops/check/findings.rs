@@ -3,10 +3,11 @@
 use super::hooks as check_hooks;
 use crate::domain::chain::{self, Tasks, builder};
 use crate::domain::check::{self, Finding, hazards};
+use crate::domain::source::wiki;
 use crate::domain::{check::identity::Clashes, plan::VIEW_FILE, source::links};
 use crate::io::store::files;
 use crate::model::name::{ASIDE_FOLDER, PLANS_FOLDER, TEMPLATES_FOLDER};
-use crate::model::{Catalog, Code, Kind, StoreFile};
+use crate::model::{Catalog, Kind, StoreFile};
 use crate::text::{self, encoding, paths};
 use crate::workspace::{Workspace, plans};
 use rayon::prelude::*;
@@ -30,6 +31,30 @@ pub fn broken_links(ws: &Workspace, path: &str, text: &str) -> Vec<(u32, String,
         (!there && !from_root).then(|| (text::line_at(text, range.start), target.to_owned(), leads))
     };
     links::find(text).into_iter().take(10_000).filter_map(broken).collect()
+}
+
+/// Like [`broken_links`], for wiki links. They may name any note of the project, so only one that must
+/// mean a handoff which has moved counts as broken.
+fn broken_wiki_links(
+    ws: &Workspace,
+    catalog: &Catalog,
+    path: &str,
+    text: &str,
+) -> Vec<(u32, String, String)> {
+    let base = paths::join("", &paths::slashed(&ws.project.store));
+    let broken = |range: std::ops::Range<usize>| {
+        let (target, file) = (&text[range.clone()], wiki::file(&text[range.clone()]));
+        let leads = match file.split_once(&format!("{}/", paths::file_name(&base))) {
+            Some((_, inside)) => inside.to_owned(),
+            None if file.starts_with('.') => paths::join(paths::parent(path), &file),
+            None => file,
+        };
+        let moved = check::moved(catalog, &leads)
+            .filter(|_| !ws.exists_in_store(&leads) && !ws.has_file(&leads))?;
+        let still_fits = wiki::folder_before(target, &paths::join(&base, &moved.path)).is_some();
+        (!still_fits).then(|| (text::line_at(text, range.start), target.to_owned(), leads))
+    };
+    wiki::find(text).into_iter().take(1000).filter_map(broken).collect()
 }
 
 /// Links in the store that are broken, and where each must have meant.
@@ -61,6 +86,7 @@ pub fn link_findings(
     };
     broken_links(ws, path, text)
         .into_iter()
+        .chain(broken_wiki_links(ws, catalog, path, text))
         .filter(|(_, _, leads)| !(outside && leads.starts_with("..")))
         .map(finding)
         .collect()
@@ -77,7 +103,7 @@ pub fn links_from_outside(ws: &Workspace, catalog: &Catalog) -> Vec<Finding> {
     let check_file = |path: &String| {
         let file = project.root.join(path);
         let text = encoding::text_of(&files::read_io(&file).ok()?);
-        text.contains(paths::file_name(&store))
+        (text.contains(paths::file_name(&store)) || text.contains("[["))
             .then(|| link_findings(ws, catalog, &paths::relative(&store, path), &text, false))
     };
     let outside = project.files_matching("**/*.md");
@@ -110,19 +136,22 @@ pub fn delegation(ws: &Workspace, catalog: &Catalog) -> Vec<Finding> {
                 ),
             ));
         }
-        let cycle =
-            chain::lineage(catalog, handoff).err().filter(|error| error.code == Code::ParentCycle);
-        findings.extend(
-            cycle.map(|error| Finding::error("parent_cycle", &handoff.path, 1, error.to_string())),
-        );
     }
+    let cycles = chain::cycles(catalog).into_iter();
+    findings.extend(
+        cycles.map(|(handoff, message)| Finding::error("parent_cycle", &handoff.path, 1, message)),
+    );
     for plan in plans::all(ws, catalog) {
         findings.extend(plans::faults(&plan));
-        if plans::refresh(ws, &plan, &tasks).is_ok_and(|changes| !changes.is_empty()) {
+        if plans::is_stale(ws, &plan, &tasks) {
             findings.push(Finding::warning("stale_plan_page", &plan.path(VIEW_FILE), 1, "it no longer shows the plan as it stands; `handoff check --fix` writes it again".to_owned()).fixable());
         }
     }
     findings
+}
+
+pub fn clashes<'a>(ws: &Workspace, catalog: &'a Catalog) -> Clashes<'a> {
+    Clashes::find(catalog, |file| ws.text(file).unwrap_or_default())
 }
 
 pub fn all(ws: &Workspace, catalog: &Catalog, clashes: &Clashes) -> (Vec<Finding>, Redirects) {
@@ -143,8 +172,15 @@ pub fn all(ws: &Workspace, catalog: &Catalog, clashes: &Clashes) -> (Vec<Finding
         let in_plan = paths::inside(PLANS_FOLDER, &file.path).is_some();
         let text = ws.text(file).unwrap_or_default();
         let flaws =
-            file.doc.flaws.iter().filter(|_| in_use).cloned().chain(hazards::secrets(&text));
-        let links = if in_use && !in_plan && !file.doc.links.is_empty() {
+            file.doc.flaws.iter().filter(|_| in_use).cloned().chain(hazards::secrets(&text)).chain(
+                hazards::hidden_characters(if in_use && file.doc.is_editable() {
+                    &text
+                } else {
+                    ""
+                }),
+            );
+        let links = if in_use && !in_plan && (file.doc.has_wiki_links || !file.doc.links.is_empty())
+        {
             link_findings(ws, catalog, &file.path, &text, file.doc.is_editable())
         } else {
             Vec::new()
@@ -160,6 +196,23 @@ pub fn all(ws: &Workspace, catalog: &Catalog, clashes: &Clashes) -> (Vec<Finding
     findings.extend(delegation(ws, catalog));
     findings.extend(links_from_outside(ws, catalog));
     findings.extend(check_hooks::findings(ws));
+    let conflicts = super::merge::findings(ws, catalog);
+    findings.retain(|finding| {
+        finding.code == "secret"
+            || !conflicts.iter().any(|conflict| {
+                conflict.fixable && conflict.path == finding.path && !finding.fixable
+            })
+    });
+    findings.extend(conflicts);
+    findings.extend(crate::workspace::history::records_left_behind(ws, catalog).iter().map(
+        |path| {
+            let add = paths::for_shell(&ws.shown_in_store(paths::parent(path)));
+            let message = format!(
+                "the last commit left this record behind, so no clone has it; run `git add {add}`"
+            );
+            Finding::warning("uncommitted_record", path, 1, message)
+        },
+    ));
     findings.sort_by_cached_key(|finding| {
         (finding.severity, paths::natural(&finding.path), finding.line)
     });

@@ -95,11 +95,7 @@ pub fn apply(
         );
         moves.redirects.insert(milestone.folder.to_owned(), folder);
         renumbered.extend(
-            milestone
-                .summary
-                .into_iter()
-                .chain(milestone.lessons)
-                .map(|summary| (summary, milestone.number, number)),
+            milestone.summary.into_iter().chain(milestone.lessons).map(|summary| (summary, number)),
         );
     }
     for handoff in &clashes.renumber {
@@ -133,22 +129,19 @@ pub fn apply(
     for handoff in &clashes.new_id {
         edit(ws, &mut set, &moves, handoff, |text| front_matter::with_id(text, &ws.new_id()))?;
     }
-    for (summary, old, new) in renumbered {
-        let retitle = |text: &str| {
-            ["# Milestone", "# Lessons from milestone"].iter().fold(
-                text.to_owned(),
-                |text, title| {
-                    text.replacen(&format!("{title} {old}:"), &format!("{title} {new}:"), 1)
-                },
-            )
-        };
-        edit(ws, &mut set, &moves, summary, retitle)?;
+    for (page, number) in renumbered {
+        edit(ws, &mut set, &moves, page, |text| {
+            crate::domain::milestone::manifest::renumbered(text, number)
+        })?;
     }
     set.changes.extend(keep_closures(ws, catalog, clashes));
     relocate::stage(ws, &mut set)?;
     let tasks = Tasks::new(catalog);
     for plan in plans::all(ws, catalog) {
         set.changes.extend(plans::refresh(ws, &plan, &tasks)?);
+    }
+    if ws.project.repo.as_ref().is_some_and(|repo| repo.is_merging() || repo.is_mid_operation()) {
+        relocate::stage_edits(ws, &mut set);
     }
     let applied = writer.apply(set)?;
     if !clashes.renumber.is_empty() {

@@ -3,13 +3,13 @@
 pub mod findings;
 pub mod fix;
 pub mod hooks;
+pub mod merge;
 
 use super::report::Report;
-use crate::domain::{check::Finding, check::Severity, check::identity::Clashes};
+use crate::domain::{check::Finding, check::Severity};
 use crate::model::Result;
 use crate::text;
 use crate::workspace::{Scope, Workspace, applied::Applied};
-use fix as check_fix;
 use serde::Serialize;
 
 #[derive(Serialize)]
@@ -25,17 +25,28 @@ pub struct Checked {
 }
 
 pub fn run(ws: &Workspace, fix: bool) -> Result<Checked> {
-    let writer = fix.then(|| ws.writer()).transpose()?;
-    let catalog = ws.load_quietly(Scope::All)?;
-    let clashes = Clashes::find(&catalog);
-    let (mut found, redirects) = findings::all(ws, &catalog, &clashes);
+    let writer = fix.then(|| ws.forced_writer()).transpose()?;
+    let mut catalog = ws.load_quietly(Scope::All)?;
     let (mut fixed, mut applied) = (Vec::new(), Applied::default());
+    let resolving = writer.as_ref().map(|writer| (writer, merge::settle(ws, &catalog)));
+    if let Some((writer, set)) = resolving.filter(|(_, set)| !set.index.is_empty()) {
+        fixed =
+            merge::findings(ws, &catalog).into_iter().filter(|finding| finding.fixable).collect();
+        applied = writer.apply(set)?;
+        catalog = ws.load_quietly(Scope::All)?;
+    }
+    let clashes = findings::clashes(ws, &catalog);
+    let (mut found, redirects) = findings::all(ws, &catalog, &clashes);
     if let Some(writer) = &writer {
-        applied = check_fix::apply(ws, writer, &catalog, &clashes, redirects)?;
-        (fixed, found) = found.into_iter().partition(|finding| finding.fixable);
+        // What comes after the conflicts cannot be worked out while they are only pretended away.
+        if !applied.dry_run {
+            applied = applied.then(fix::apply(ws, writer, &catalog, &clashes, redirects)?);
+        }
+        let mended = found.extract_if(.., |finding| finding.fixable);
+        fixed.extend(mended.filter(|finding| finding.code != "merge_conflict"));
         if !applied.dry_run && !fixed.is_empty() {
             let catalog = ws.load_quietly(Scope::All)?;
-            found = findings::all(ws, &catalog, &Clashes::find(&catalog)).0;
+            found = findings::all(ws, &catalog, &findings::clashes(ws, &catalog)).0;
         }
     }
     let places = found

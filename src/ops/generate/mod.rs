@@ -6,7 +6,7 @@ use super::{check::findings, report::Report};
 use crate::config::settings::Trigger;
 use crate::domain::brief::{Brief, layout};
 use crate::domain::views::{self, ViewInput, ViewKind};
-use crate::domain::{check::identity::Clashes, views::state::State, views::task::Subject};
+use crate::domain::{views::state::State, views::task::Subject};
 use crate::io::store::files;
 use crate::model::{Change, ChangeSet, Code, Result, name, name::GENERATED_FOLDER};
 use crate::text::{clean, clip, dates, slug::slug};
@@ -131,7 +131,7 @@ pub fn run(ws: &Workspace, request: Request) -> Result<Generated> {
             (format!("Task: {}", subject.title), views::task::parts(&input, &subject), None)
         }
         View::SystemState => {
-            let findings = findings::all(ws, &catalog, &Clashes::find(&catalog)).0;
+            let findings = findings::all(ws, &catalog, &findings::clashes(ws, &catalog)).0;
             let state = State {
                 input: &input,
                 findings: &findings,

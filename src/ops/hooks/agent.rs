@@ -82,6 +82,7 @@ fn track(
         tracked.trail.absorb(transcript, tracked.last_heard, &own_path);
     }
     tracked.last_heard = ws.now();
+    tracked.transcript = input.transcript.clone().or(tracked.transcript.take());
     change(&mut tracked);
     drop(tracked.save(ws));
 }
@@ -198,6 +199,9 @@ pub fn after_tool(ws: &Workspace, input: &HookInput, files: &[PathBuf]) -> Resul
 pub fn stop(ws: &Workspace, input: &HookInput, can_block: bool) -> Result<Option<String>> {
     let mut reminders = input.reminders(ws);
     track(ws, input, Some(&reminders), false, |_| {});
+    if ws.exists_in_store(crate::model::name::PLANS_FOLDER) {
+        crate::workspace::plans::catch_up(ws, &ws.load_quietly(crate::workspace::Scope::Active)?);
+    }
     let may_block = can_block && ws.settings().hooks.block_stop && !input.session.is_empty();
     let reason = may_block.then(|| reminders.reason_to_go_on()).transpose()?.flatten();
     // Unsaved, it would block for ever.

@@ -1,6 +1,7 @@
 //! What the git hooks do.
 
 use crate::domain::check::hazards;
+use crate::io::store::packages;
 use crate::model::{FileKind, Result};
 use crate::ops::{milestone::automatic as consolidate, milestone::automatic::Outcome};
 use crate::text::{encoding, paths};
@@ -29,11 +30,13 @@ impl Reminded {
 
 /// The reasons to refuse the commit that is staged in `index`.
 pub fn before_commit(ws: &Workspace, index: Option<&Path>) -> Vec<String> {
-    let Some((repo, folder)) = ws.project.store_in_git() else { return Vec::new() };
+    let Some(repo) = &ws.project.repo else { return Vec::new() };
+    let own = repo.relative(&ws.project.real_store);
+    let is_own = |path: &str| {
+        own.as_ref().and_then(|own| paths::inside(own, path)).and_then(FileKind::of).is_some()
+    };
     let staged = repo
-        .to_be_committed(&folder, index, |path| {
-            paths::inside(&folder, path).and_then(FileKind::of).is_some()
-        })
+        .to_be_committed(index, |path| is_own(path) || packages::is_memory(&repo.root, path))
         .unwrap_or_default();
     let faults = |(path, bytes): &(String, Vec<u8>)| -> Vec<String> {
         hazards::find(&encoding::text_of(bytes))
@@ -44,14 +47,34 @@ pub fn before_commit(ws: &Workspace, index: Option<&Path>) -> Vec<String> {
     staged.iter().flat_map(faults).collect()
 }
 
-/// One line if something has become due, or was done about it.
-pub fn after_commit(ws: &Workspace) -> Result<Option<String>> {
+/// A line for each store that the commit bears on, if something has become due there or was done about it.
+pub fn after_commit(ws: &Workspace) -> Result<Vec<String>> {
+    let mut lines = Vec::from_iter(news_of_store(ws)?);
+    let touched = ws.project.repo.as_ref().map(|repo| repo.files_of("HEAD")).unwrap_or_default();
+    let mut seen = vec![ws.project.real_store.clone()];
+    for package in
+        packages::holding(&ws.project.root, &touched).into_iter().filter(|_| !ws.project.is_named)
+    {
+        let mut context = ws.context.clone();
+        context.origin.cwd = ws.project.root.join(package);
+        let inner = Workspace::open(context)?;
+        if !seen.contains(&inner.project.real_store) {
+            lines.extend(news_of_store(&inner)?.map(|line| format!("in {package}: {line}")));
+            seen.push(inner.project.real_store);
+        }
+    }
+    Ok(lines)
+}
+
+fn news_of_store(ws: &Workspace) -> Result<Option<String>> {
     if ws.project.repo.as_ref().is_none_or(|repo| repo.is_mid_operation())
         || !ws.project.has_store()
     {
         return Ok(None);
     }
-    let due = verdicts::judge(ws, &ws.load(Scope::Recent)?, Default::default());
+    let catalog = ws.load(Scope::Recent)?;
+    crate::workspace::plans::catch_up(ws, &catalog);
+    let due = verdicts::judge(ws, &catalog, Default::default());
     let before: Reminded = ws.project.state.read(REMINDED);
     let mut reminded = before.clone();
     let [handoff, mut milestone] = reminded.news(&due);

@@ -4,7 +4,7 @@ use super::{create as milestone_create, create::Closed};
 use crate::domain::rules::Automatic;
 use crate::model::{Code, FlawKind, Result};
 use crate::text;
-use crate::workspace::{Scope, Workspace, failures, failures::Failure, verdicts};
+use crate::workspace::{Scope, Workspace, failures, failures::Failure, undone, verdicts};
 use std::time::Duration;
 
 /// Someone is waiting for their commit, and the next trigger will do as well.
@@ -75,6 +75,9 @@ fn attempt(ws: &Workspace, concerned: &mut Vec<String>) -> Result<Outcome> {
     let Automatic::Take(sources) = backlog.automatic(&ws.settings().milestone) else {
         return Ok(Outcome::Nothing);
     };
+    if undone::nothing_new(ws, &backlog.ready) {
+        return Ok(Outcome::Nothing);
+    }
     if let Some(source) = sources.iter().find(|source| source.doc.has_flaw(FlawKind::Conflict)) {
         let cause = format!("{} has conflict markers", source.path);
         return Code::Conflict.hinted(cause, "resolve them");

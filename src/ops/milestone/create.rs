@@ -120,6 +120,11 @@ pub fn close(
         relocate::stage(ws, &mut set)?;
         relocate::stage_records(ws, catalog, &mut set);
     }
+    set.changes.extend(crate::workspace::plans::refresh_outdated(
+        ws,
+        catalog,
+        &crate::domain::chain::Tasks::new(catalog),
+    )?);
     let moved = |source: &&StoreFile| HandoffView {
         path: format!("{folder}/{}", source.path),
         milestone: Some(number),
@@ -141,6 +146,7 @@ pub fn close(
     ];
     let applied = writer.apply(set)?;
     failures::clear(ws, failures::MILESTONE);
+    crate::workspace::undone::remember(ws, sources.iter().copied());
     Ok(Closed {
         applied,
         left: left.into_iter().flatten().collect(),

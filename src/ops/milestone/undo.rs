@@ -64,7 +64,8 @@ pub fn run(ws: &Workspace, reference: Option<&str>, no_stage: bool) -> Result<Un
     let (mut removals, mut set_aside) = (Vec::new(), Vec::new());
     for summary in milestone.summary.into_iter().chain(milestone.lessons) {
         let old = ws.bytes(summary)?;
-        if manifest.generated(&old) {
+        if manifest.generated(&old, || crate::workspace::history::earlier_texts(ws, &summary.path))
+        {
             removals.push(Change::Remove { path: ws.project.path(&summary.path), old });
         } else {
             let to = relocate::aside(ws, &summary.path);
@@ -89,11 +90,9 @@ pub fn run(ws: &Workspace, reference: Option<&str>, no_stage: bool) -> Result<Un
     if !no_stage {
         relocate::stage(ws, &mut set)?;
     }
-    Ok(Undone {
-        milestone: MilestoneView::from(&milestone),
-        set_aside,
-        applied: writer.apply(set)?,
-    })
+    let applied = writer.apply(set)?;
+    crate::workspace::undone::remember(ws, sources.into_iter().chain(catalog.active()));
+    Ok(Undone { milestone: MilestoneView::from(&milestone), set_aside, applied })
 }
 
 impl Report for Undone {

@@ -91,7 +91,9 @@ impl Report for ShownMilestone {
                 "# Milestone {}: {}\n\nIt has no summary. Its handoffs:\n\n{}",
                 self.milestone.number,
                 self.milestone.title,
-                list::table(&self.milestone.handoffs)
+                list::table(&Vec::from_iter(self.milestone.handoffs.iter().map(|handoff| {
+                    list::Row { handoff: handoff.clone(), state: None, outcome: None }
+                })))
             )
         };
         let summary = self.summary.clone().unwrap_or_else(bare);

@@ -12,7 +12,8 @@ use crate::model::{
     Action, Catalog, Change, ChangeSet, Code, HandoffView, Kind, Result, front_writer,
 };
 use crate::ops::{generate, generate::View, report::Report};
-use crate::text::{clean, encoding, hash, secrets, slug::slug};
+use crate::text::paths::for_shell;
+use crate::text::{clean, encoding, secrets, slug::slug};
 use crate::workspace::repo_facts::RepoFacts;
 use crate::workspace::{Scope, Workspace, Writer, applied::Applied, compose, plans};
 use serde::Serialize;
@@ -40,11 +41,12 @@ impl Report for Moved {
     }
 
     fn advice(&self) -> String {
-        let slug = &self.plan.slug;
+        let slug = for_shell(&self.plan.slug);
         match (self.plan.state, &self.plan.implementation, &self.draft) {
             _ if self.applied.dry_run => self.applied.lines(),
             (_, _, Some(draft)) => format!(
-                "Write the plan there, or give an agent `handoff plan prompt {slug}`. Then run `handoff plan submit {draft}`.\n"
+                "Write the plan there, or give an agent `handoff plan prompt {slug}`. Then run `handoff plan submit {}`.\n",
+                for_shell(draft)
             ),
             (PlanState::Planning, ..) => {
                 format!("`handoff plan prompt {slug}` gives the planner the feedback.\n")
@@ -175,8 +177,7 @@ pub fn submit(
     let record = Record {
         title: Some(title),
         version: Some(version),
-        hash: Some(hash::of_text(&text)),
-        ..Record::new(ws.new_id(), ws.now(), Move::Submit)
+        ..Record::new(ws.new_id(), ws.now(), Move::Submit).of_text(&text)
     };
     let mut changes = Vec::from_iter(withdraw(ws, &plan, &tasks, "the plan was submitted again"));
     changes.push(Change::create(ws.project.path(&path), file));
@@ -256,7 +257,7 @@ pub fn review(ws: &Workspace, slug: &str, review: &Review) -> Result<Moved> {
             return Code::Conflict
                 .fail(format!("cannot {action} the plan {slug}: {}", plan.edit_warning(version)));
         }
-        record.hash = plan.text().map(hash::of_text);
+        record = plan.text().into_iter().fold(record, Record::of_text);
     }
     let mut changes = Vec::from_iter(withdraw(
         ws,

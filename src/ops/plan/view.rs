@@ -58,7 +58,11 @@ fn about(
     let catalog = ws.load(Scope::All)?;
     let plan = plans::find(ws, &catalog, slug)?;
     let view = plan.view(&Tasks::new(&catalog));
-    Ok(AboutPlan { text: write(&plan, &view, &catalog)?, timeline: plan.timeline(), plan: view })
+    Ok(AboutPlan {
+        text: crate::text::clean::defused(&write(&plan, &view, &catalog)?),
+        timeline: plan.timeline(),
+        plan: view,
+    })
 }
 
 fn latest_changes(plan: &Plan) -> Option<String> {
@@ -126,7 +130,7 @@ pub fn prompt(ws: &Workspace, slug: &str) -> Result<AboutPlan> {
             ("sections", ws.settings().plan.sections.join("\n")),
             ("feedback", plan.feedback().join("\n\n")),
             ("current", secrets::mask(plan.text().unwrap_or_default().trim()).into_owned()),
-            ("draft", ws.shown_in_store(&plan.path(DRAFT_FILE))),
+            ("draft", crate::text::paths::for_shell(&ws.shown_in_store(&plan.path(DRAFT_FILE)))),
         ];
         let task = format!("{} {}", view.title, plan.section("Goal").unwrap_or_default());
         let memory = recalling::for_delegate(ws, catalog, &task, plan.text().unwrap_or_default())?;
