@@ -118,7 +118,7 @@ fn a_copy_with_items_of_its_own_is_left_for_a_person() {
     let s = Sandbox::new();
     s.hand_off_each("a");
     s.write("handoffs/general/1-a.md", s.read("handoffs/1-a.md") + "- Only here\n");
-    has(&s.run("check --fix").out, &["general/1-a.md:13: error", "only this one has this item"]);
+    has(&s.run("check --fix").out, &["general/1-a.md:13: error", "only this one has this text"]);
     assert_eq!(s.open().len(), 2);
 }
 

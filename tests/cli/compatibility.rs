@@ -1,5 +1,5 @@
-//! Stores from other versions. `fixtures/format-1` was written by the program and is never
-//! regenerated: every later version has to open it as it is.
+//! Stores from other versions. `fixtures/format-1*` were written by the program and are never
+//! regenerated: every later version has to open them as they are.
 
 use crate::common::{Sandbox, column, copy, has, packaged};
 
@@ -33,7 +33,7 @@ fn a_format_1_store_opens_whole() {
     );
     assert_eq!(facts("state"), "open noted done noted dropped noted done dropped done");
     has(&s.out("items --pinned"), &["Sessions live in signed cookies"]);
-    has(&s.out("list --all"), &["Login  (m1)", "(task)", "(results)", "(draft)"]);
+    has(&s.out("list --all"), &["Login  (m1)", "(task, done)", "(results)", "(draft)"]);
     has(&s.out("chain 3"), &["(task, done): tokens 42000, cost $0.20"]);
     has(&s.out("plan list"), &["done, version 2, task ovxbrazl"]);
     // The draft grows old, and nothing else may be wrong.
@@ -46,4 +46,26 @@ fn a_format_1_milestone_can_be_undone() {
     s.out("milestone undo");
     has(&s.read("handoffs/1-login.md"), &["[limit.rs](../src/limit.rs)"]);
     assert!(!s.exists("handoffs/1-accounts") && !s.exists("handoffs/0-set-aside"));
+}
+
+#[test]
+fn a_store_with_every_kind_of_record_opens_whole() {
+    let s = Sandbox::new();
+    copy(&packaged("tests/fixtures/format-1-reviewed"), &s.root);
+    let standings = [
+        "Add a date filter: done",
+        "Export as CSV: dropped",
+        "Export as Parquet, since files grew too large: noted",
+        "Exports run at night: dropped",
+        "Exports run on request: noted pinned",
+        "Keep amounts in cents: noted",
+        "Stream large exports: open confirmed",
+        "Translate the headers: dropped",
+    ];
+    assert_eq!(s.standings(), standings);
+    assert_eq!(column(&s.json("items --all")["items"], "id").join(" "), "hcwnrf3q scfthfhj fwrh2lch nvqdsctt ry6bk3qt hf4hwori 3hszi7mf f4kfje7d");
+    has(&s.out("list"), &["(task, pending, blocked)"]);
+    assert!(s.findings().is_empty());
+    s.out("milestone undo");
+    assert_eq!((s.standings(), s.exists("handoffs/0-set-aside")), (standings.map(str::to_owned).to_vec(), false));
 }

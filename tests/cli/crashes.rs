@@ -1,6 +1,6 @@
 //! Stops the real program at every write, sync and rename. Only debug builds can be told to.
 
-use crate::common::{Run, Sandbox, has, split};
+use crate::common::{Sandbox, has};
 use std::io::{BufRead, BufReader, Write};
 use std::process::Stdio;
 use std::sync::LazyLock;
@@ -11,7 +11,7 @@ const RECOVER: &str = "uninstall cline";
 /// The files and git's view of them, with ids and times blanked.
 fn state(s: &Sandbox) -> String {
     static RANDOM: LazyLock<regex_lite::Regex> = LazyLock::new(|| {
-        let keys = "id|created|milestone|summary_hash|lessons_hash";
+        let keys = "id|created|milestone|summary_hash|lessons_hash|content_hash";
         regex_lite::Regex::new(&format!(r"(?m)^({keys}): .*|\d{{8}}T\d{{6}}Z-\w+-\w{{8}}")).unwrap()
     });
     let files: String = s
@@ -20,12 +20,6 @@ fn state(s: &Sandbox) -> String {
         .map(|(path, bytes)| format!("== {path}\n{}\n", String::from_utf8_lossy(bytes)))
         .collect();
     RANDOM.replace_all(&(files + &s.git("status --porcelain --no-renames")), "").into_owned()
-}
-
-fn with_fault(s: &Sandbox, line: &str, fault: &str) -> Run {
-    let mut command = s.handoff(&split(line));
-    command.env("HANDOFF_FAULT", fault);
-    Run::of(command, "")
 }
 
 /// Kills `line` at each step in turn, then fails each step.
@@ -39,7 +33,7 @@ fn survives(start: &Sandbox, line: &str, least_steps: usize) {
     loop {
         steps += 1;
         let s = start.duplicate();
-        if with_fault(&s, line, &format!("kill:{steps}")).code.is_some() {
+        if s.with_fault(line, &format!("kill:{steps}")).code.is_some() {
             break;
         }
         let crashed = s.tree();
@@ -51,7 +45,7 @@ fn survives(start: &Sandbox, line: &str, least_steps: usize) {
         s.out(&format!("{RECOVER} --dry-run"));
         assert!(s.tree() == crashed, "only a real write recovers");
         // Recovery may be killed too.
-        let said = with_fault(&s, RECOVER, &format!("kill:{}", steps % 5 + 1)).err
+        let said = s.with_fault(RECOVER, &format!("kill:{}", steps % 5 + 1)).err
             + &s.run(RECOVER).ok().err;
         let now = state(&s);
         assert_eq!(
@@ -65,7 +59,7 @@ fn survives(start: &Sandbox, line: &str, least_steps: usize) {
         );
 
         let s = start.duplicate();
-        let run = with_fault(&s, line, &format!("fail:{steps}"));
+        let run = s.with_fault(line, &format!("fail:{steps}"));
         assert_eq!(
             state(&s),
             *if run.code == Some(0) { &after } else { &before },
@@ -159,7 +153,7 @@ fn running_an_interrupted_milestone_again_gives_one_milestone() {
     // Step 8 is the third of the five renames.
     for fault in ["kill:8", "fail:8"] {
         let s = start.duplicate();
-        with_fault(&s, "milestone create m", fault);
+        s.with_fault("milestone create m", fault);
         assert_eq!(
             s.exists("handoffs/1-m/2-b.md") && s.exists("handoffs/3-c.md"),
             fault == "kill:8"
@@ -180,7 +174,7 @@ fn running_an_interrupted_milestone_again_gives_one_milestone() {
 #[test]
 fn recovery_stops_rather_than_lose_an_edit() {
     let s = five_handoffs();
-    with_fault(&s, "milestone create m", "kill:23");
+    s.with_fault("milestone create m", "kill:23");
     s.edit("handoffs/1-m/0-milestone-summary.md", "# Milestone", "# My own words on milestone");
     s.run("new x")
         .fails("0-milestone-summary.md was changed after the interrupted command wrote it");

@@ -10,7 +10,7 @@ fn every_way_of_closing_works_and_can_be_reopened() {
     s.out(&format!("done {}", &ids[0][..6]));
     s.out(&format!("drop {} --why obsolete", ids[1]));
     let second = s.out(&format!("new two --closes {}", ids[2]));
-    lacks(&s.read(second.trim()), &["Alpha", "Bravo", "Charlie"]);
+    lacks(crate::common::page(&s.read(second.trim())), &["Alpha", "Bravo", "Charlie"]);
     s.edit(
         second.trim(),
         &format!("- [ ] Delta (^{})", ids[3]),

@@ -23,8 +23,10 @@ mod delegation;
 mod encodings;
 mod examples;
 mod files;
+mod formatting;
 mod git_hooks;
 mod in_place;
+mod inert;
 mod layers;
 mod leading;
 mod ledger;
@@ -32,15 +34,19 @@ mod ledger;
 mod limits;
 mod manual;
 mod mcp;
+#[cfg(debug_assertions)]
+mod merges;
 mod milestones;
 #[cfg(debug_assertions)]
 mod notes;
 mod numbers;
+mod outcomes;
 mod parsing;
 mod plans;
 mod properties;
 #[cfg(debug_assertions)]
 mod recall;
+mod repositories;
 #[cfg(debug_assertions)]
 mod review;
 mod rules;
@@ -56,6 +62,8 @@ mod transcripts;
 mod views;
 #[cfg(unix)]
 mod watcher;
+#[cfg(all(unix, debug_assertions))]
+mod ways_out;
 #[cfg(debug_assertions)]
 mod whole_briefs;
 mod work;

@@ -97,6 +97,7 @@ fn the_settings_page_shows_only_real_settings() {
         page.split("```yaml\n").skip(1).map(|block| block.split("```").next().unwrap().to_owned());
     let samples: Vec<String> = rows.chain(examples).collect();
     assert!(samples.len() > 20);
+    s.at("docs/sessions");
     samples.iter().for_each(|sample| {
         assert_eq!(s.write(".handoff.yaml", sample).run("due").ok().err, "", "{sample}")
     });

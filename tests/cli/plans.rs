@@ -42,7 +42,11 @@ fn every_move_from_every_state() {
             ["", "", "implementation", "", "", "planning"],
         ),
         ("implementation", &[submit, approve], ["", "", "", "", "", "planning"]),
-        ("done", &[submit, approve, "new r --kind results --parent 1 --body-file p.md"], [""; 6]),
+        (
+            "done",
+            &[submit, approve, "new r --kind results --parent 1 --body-file p.md"],
+            ["", "", "", "", "", "planning"],
+        ),
         ("rejected", &[submit, MOVES[4].1], [""; 6]),
     ];
     for (from, steps, outcomes) in table {

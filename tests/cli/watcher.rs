@@ -173,3 +173,16 @@ fn a_failure_is_logged_and_watching_goes_on() {
     drop_in(&s, 2..=2);
     watcher.until("milestone");
 }
+
+#[test]
+fn an_undone_milestone_is_not_made_again() {
+    let s = Sandbox::repo();
+    drop_in(&s, 1..=5);
+    let mut watcher = Watcher::start(&s, "--settle 0");
+    watcher.until("milestone");
+watcher.until("checked");
+    s.out("milestone undo");
+    watcher.until("handoff");
+    assert_eq!(watcher.stop(Signal::TERM).iter().filter(|event| *event == "milestone").count(), 1);
+    assert_eq!(s.paths("").len(), 5);
+}

@@ -268,6 +268,49 @@ impl Sandbox {
         self.feed(line, "")
     }
 
+    /// Runs `handoff`, and has it stop at one of its writes: `kill:3` or `fail:3`. Only debug builds obey.
+    pub fn with_fault(&self, line: &str, fault: &str) -> Run {
+        let mut command = self.handoff(&split(line));
+        command.env("HANDOFF_FAULT", fault);
+        Run::of(command, "")
+    }
+
+    /// Runs, in a shell, the last command that `message` puts in code ticks.
+    #[track_caller]
+    pub fn obey(&self, message: &str) {
+        let mut shell = self.command("sh");
+        shell.args([
+            "-c",
+            message.rsplit('`').nth(1).unwrap_or_else(|| panic!("no command in: {message}")),
+        ]);
+        Run::of(shell, "").ok();
+    }
+
+    /// All that a formatter must leave alone: each item's and plan's state, and what `check` finds.
+    #[track_caller]
+    pub fn states(&self) -> Vec<String> {
+        let rows = |list: &Value, keys: &[&str]| {
+            Vec::from_iter(
+                list.as_array()
+                    .unwrap()
+                    .iter()
+                    .map(|row| keys.iter().map(|key| format!("{} ", row[key])).collect::<String>()),
+            )
+        };
+        let mut all = [
+            rows(
+                &self.json("items --all")["items"],
+                &["path", "kind", "state", "confirmed", "pinned"],
+            ),
+            rows(&self.json("list --all")["handoffs"], &["path", "draft", "state"]),
+            rows(&self.json("plan list")["plans"], &["slug", "state"]),
+            rows(&self.run("check --json").json()["findings"], &["code", "path"]),
+        ]
+        .concat();
+        all.sort();
+        all
+    }
+
     /// The stdout of a command that must succeed.
     #[track_caller]
     pub fn out(&self, line: &str) -> String {

@@ -6,6 +6,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod formatters;
 mod items;
 mod relevance;
 mod search;

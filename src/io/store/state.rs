@@ -1,4 +1,4 @@
-//! Local state: caches, logs and each session's reminders. Deleting it changes no item or brief.
+//! Local state: caches, logs, and each session's trail and reminders. Deleting it changes no item.
 
 use super::lock::Lock;
 use serde::{Serialize, de::DeserializeOwned};

@@ -1,0 +1,54 @@
+//! Real formatters, from PATH, over stores whose items were closed and pinned.
+
+use crate::common::{Run, Sandbox, column, copy, packaged};
+
+const FORMATTERS: [&[&str]; 3] = [
+    &["prettier", "--write", "handoffs"],
+    &["prettier", "--write", "--prose-wrap", "always", "--print-width", "60", "handoffs"],
+    &["markdownlint", "--fix", "--quiet", "handoffs"],
+];
+
+fn survives(store: &std::path::Path) {
+    let start = Sandbox::repo();
+    copy(store, &start.root.join("handoffs"));
+    let open = column(&start.json("items")["items"], "id");
+    let noted = start.json("items --kind decision,discovery,problem,dead-end")["items"].take();
+    for (action, ids, first) in
+        [("done", &open, 0), ("drop", &open, 1), ("pin", &column(&noted, "id"), 0)]
+    {
+        let ids = Vec::from_iter(ids.iter().skip(first).step_by(3).cloned());
+        if !ids.is_empty() {
+            start.out(&format!("{action} {}", ids.join(" ")));
+        }
+    }
+    start.commit();
+    let before = start.states();
+    for formatter in FORMATTERS {
+        let s = start.duplicate();
+        let mut command = s.command(formatter[0]);
+        command.args(&formatter[1..]);
+        // A linter fails for what it cannot mend.
+        let run = Run::of(command, "");
+        assert!(s.tree() != start.tree(), "{formatter:?} changed nothing in {store:?}: {run:?}");
+        let (mut lost, mut gained) = (before.clone(), s.states());
+        lost.retain(|line| {
+            gained.iter().position(|other| other == line).map(|at| gained.remove(at)).is_none()
+        });
+        assert!(
+            lost.is_empty() && gained.is_empty(),
+            "{formatter:?} on {store:?}: {lost:#?} became {gained:#?}"
+        );
+    }
+}
+
+#[test]
+fn change_nothing_in_the_packaged_stores() {
+    ["handoffs", "tests/fixtures/format-1/handoffs", "tests/fixtures/format-1-reviewed/handoffs"]
+        .iter()
+        .for_each(|store| survives(&packaged(store)));
+}
+
+#[test]
+fn change_nothing_in_the_corpus() {
+    crate::projects().iter().for_each(|project| survives(project));
+}
