@@ -2,7 +2,7 @@
 
 use super::{Workspace, applied::Applied, applied::Changed};
 use crate::io::store::{lock::Lock, recovery, transaction, transaction::Obstacles};
-use crate::model::{Activity, ChangeSet, Code, Result};
+use crate::model::{Activity, Change, ChangeSet, Code, FileKind, MOST_FILE_BYTES, Result};
 use std::{path::Path, time::Duration};
 
 /// The right to change the store. In a dry run it only pretends.
@@ -75,6 +75,23 @@ impl Writer<'_> {
                 "{} leads out of the project, so nothing is written there",
                 path.display()
             ));
+        }
+        let is_unreadable = |change: &&Change| {
+            let (Change::Create { bytes, path, .. } | Change::Replace { new: bytes, path, .. }) =
+                change
+            else {
+                return false;
+            };
+            bytes.len() as u64 > MOST_FILE_BYTES
+                && FileKind::of(&workspace.in_store(path))
+                    .is_some_and(|kind| kind != FileKind::Other)
+        };
+        if let Some(change) = set.changes.iter().find(is_unreadable) {
+            let cause = format!(
+                "{} would be over 8 MiB, the most that is read back",
+                workspace.shown(change.path())
+            );
+            return Code::Invalid.hinted(cause, "keep logs in a file of their own and link to it");
         }
         self.apply_anywhere(set)
     }

@@ -56,16 +56,22 @@ fn a_store_with_every_kind_of_record_opens_whole() {
         "Add a date filter: done",
         "Export as CSV: dropped",
         "Export as Parquet, since files grew too large: noted",
-        "Exports run at night: dropped",
+        "Exports run at night: dropped pinned",
         "Exports run on request: noted pinned",
         "Keep amounts in cents: noted",
         "Stream large exports: open confirmed",
         "Translate the headers: dropped",
     ];
     assert_eq!(s.standings(), standings);
-    assert_eq!(column(&s.json("items --all")["items"], "id").join(" "), "hcwnrf3q scfthfhj fwrh2lch nvqdsctt ry6bk3qt hf4hwori 3hszi7mf f4kfje7d");
+    assert_eq!(
+        column(&s.json("items --all")["items"], "id").join(" "),
+        "hcwnrf3q scfthfhj fwrh2lch nvqdsctt ry6bk3qt hf4hwori 3hszi7mf f4kfje7d"
+    );
     has(&s.out("list"), &["(task, pending, blocked)"]);
     assert!(s.findings().is_empty());
     s.out("milestone undo");
-    assert_eq!((s.standings(), s.exists("handoffs/0-set-aside")), (standings.map(str::to_owned).to_vec(), false));
+    assert_eq!(
+        (s.standings(), s.exists("handoffs/0-set-aside")),
+        (standings.map(str::to_owned).to_vec(), false)
+    );
 }

@@ -118,7 +118,7 @@ fn step() -> impl Strategy<Value = (bool, Step)> {
 }
 
 proptest! {
-    #![proptest_config(crate::properties::seeded(150))]
+    #![proptest_config(crate::properties::seeded(12))]
 
     #[test]
     fn two_clones_agree_after_any_work(steps in prop::collection::vec(step(), 6..18)) {

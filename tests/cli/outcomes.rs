@@ -61,6 +61,6 @@ fn results_that_are_filled_in_by_hand_reach_the_plans_page() {
     let path = s.out("new Added --kind results --parent 2");
     s.write(path.trim(), s.read(path.trim()) + "\nThe bucket is in.\n");
     assert_eq!((state(&s).as_str(), s.findings()), ("done", Vec::new()));
-    s.feed("hook claude session-start", "{}").ok();
+    s.feed("hook claude stop", "{}").ok();
     has(&s.read("handoffs/0-plans/limits/PLAN.md"), &["(limits): done"]);
 }

@@ -180,7 +180,7 @@ fn an_undone_milestone_is_not_made_again() {
     drop_in(&s, 1..=5);
     let mut watcher = Watcher::start(&s, "--settle 0");
     watcher.until("milestone");
-watcher.until("checked");
+    watcher.until("checked");
     s.out("milestone undo");
     watcher.until("handoff");
     assert_eq!(watcher.stop(Signal::TERM).iter().filter(|event| *event == "milestone").count(), 1);

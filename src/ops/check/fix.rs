@@ -1,6 +1,6 @@
 //! `check --fix`: mends what a merge left behind, as one change.
 
-use super::findings::Redirects;
+use super::links::Redirects;
 use crate::document::front_matter;
 use crate::domain::milestone::relink::Moves;
 use crate::domain::{

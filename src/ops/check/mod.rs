@@ -3,6 +3,7 @@
 pub mod findings;
 pub mod fix;
 pub mod hooks;
+pub mod links;
 pub mod merge;
 
 use super::report::Report;
