@@ -32,10 +32,10 @@ jobs:
     strategy:
       matrix:
         include:
-          - { os: ubuntu-22.04, target: x86_64-unknown-linux-gnu }
-          - { os: macos-latest, target: aarch64-apple-darwin }
-          - { os: macos-latest, target: x86_64-apple-darwin }
-          - { os: windows-latest, target: x86_64-pc-windows-msvc, suffix: .exe }
+          - { os: ubuntu-22.04, target: x86_64-unknown-linux-gnu, npm: linux x64 }
+          - { os: macos-latest, target: aarch64-apple-darwin, npm: darwin arm64 }
+          - { os: macos-latest, target: x86_64-apple-darwin, npm: darwin x64 }
+          - { os: windows-latest, target: x86_64-pc-windows-msvc, npm: win32 x64, suffix: .exe }
     runs-on: ${{ matrix.os }}
     defaults:
       run:
@@ -46,17 +46,19 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: rustup toolchain install stable --profile minimal --target "$TARGET"
-      - run: cargo build --locked --release --target "$TARGET"
+      - name: Build the programs and their wheel
+        run: pipx run maturin==1.17.1 build --locked --release --target "$TARGET" --out dist
+      - run: packaging/npm "target/$TARGET/release" ${{ matrix.npm }} dist
       - name: Pack
         run: |
           name="handoff-$GITHUB_REF_NAME-$TARGET"
           mkdir "$name"
           cp "target/$TARGET/release/"{handoff,milestone}"$SUFFIX" README.md LICENSE "$name"
-          tar -czf "$name.tar.gz" "$name"
+          tar -czf "dist/$name.tar.gz" "$name"
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.target }}
-          path: "*.tar.gz"
+          path: dist/*
 
   release:
     needs: binaries
@@ -67,7 +69,7 @@ jobs:
       - uses: actions/download-artifact@v4
         with:
           merge-multiple: true
-      - run: sha256sum ./*.tar.gz > SHA256SUMS
-      - run: gh release create "$GITHUB_REF_NAME" ./*.tar.gz SHA256SUMS --repo "$GITHUB_REPOSITORY" --generate-notes
+      - run: sha256sum ./*.tar.gz ./*.whl ./*.tgz > SHA256SUMS
+      - run: gh release create "$GITHUB_REF_NAME" ./* --repo "$GITHUB_REPOSITORY" --generate-notes
         env:
           GH_TOKEN: ${{ github.token }}

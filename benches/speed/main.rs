@@ -2,6 +2,7 @@
 //! `cargo bench -- 1000` runs one size. `HANDOFF_OTHER` names another build to compare `resume` with.
 #![allow(clippy::unwrap_used, reason = "a benchmark that cannot run should stop")]
 
+mod board;
 #[path = "../../tests/common/mod.rs"]
 mod common;
 mod store;
@@ -79,7 +80,7 @@ fn repeatable<T>(s: &Sandbox, name: &str, measure: impl FnOnce() -> T) -> T {
 }
 
 fn commands(size: usize) {
-    let s = store::build(size);
+    let s = store::build(size, false);
     // So that the hooks have nothing to say about the five active handoffs.
     s.write(".handoff.yaml", "milestone.due: 6\n").commit();
     std::thread::sleep(Duration::from_secs(2));
@@ -108,6 +109,7 @@ fn commands(size: usize) {
             repeatable(&s, name, || peak(&s, line))
         );
     }
+    board::views(&s, &baseline);
     if let Some(other) = std::env::var_os("HANDOFF_OTHER") {
         // A copy, since each build has a cache of its own.
         let twin = s.duplicate();
@@ -136,6 +138,16 @@ fn commands(size: usize) {
         });
         println!("\nWith no git to call, in ms: {}", times.join(", "));
     }
+}
+
+/// Commands that follow parents, in a store where every handoff is the parent of the next.
+fn long_chain(size: usize) {
+    let s = store::build(size, true);
+    std::thread::sleep(Duration::from_secs(2));
+    let times = ["check", "chain latest", "generate --type system-state"].map(|line| {
+        format!("`{line}` {:.0}", median((0..5).map(|_| millis(s.handoff(&split(line)))).collect()))
+    });
+    println!("\nOne chain of {size}, in ms: {}", times.join(", "));
 }
 
 fn transcript() {
@@ -176,7 +188,7 @@ fn transcript() {
 }
 
 fn idle_watcher() {
-    let s = store::build(1000);
+    let s = store::build(1000, false);
     let mut child =
         s.handoff(&["watch", "--settle", "9999"]).stdout(Stdio::null()).spawn().unwrap();
     let proc =
@@ -212,6 +224,7 @@ fn main() {
         Some(size) => commands(size),
         None => {
             [10, 1000, 10_000].into_iter().for_each(commands);
+            [1000, 10_000].into_iter().for_each(long_chain);
             transcript();
             if cfg!(target_os = "linux") {
                 idle_watcher();

@@ -72,12 +72,19 @@ impl Prose {
 }
 
 /// `size` handoffs, five to a milestone, the last five active. No step is ever closed.
-pub fn build(size: usize) -> Sandbox {
+/// If `chained`, each is the parent of the next.
+pub fn build(size: usize, chained: bool) -> Sandbox {
     let (s, mut prose) = (Sandbox::repo(), Prose::new());
     s.git("config gc.auto 0");
     let commit = s.git("rev-parse --short HEAD").trim().to_owned();
     let mut write = |number: usize, folder: &str| {
-        _ = s.write(&format!("handoffs/{folder}{number}-part.md"), prose.handoff(number, &commit))
+        let parent = format!("\nparent: h{:07}\nkind:", number - 1);
+        let text = prose.handoff(number, &commit).replacen(
+            "\nkind:",
+            &parent,
+            usize::from(chained && number > 1),
+        );
+        s.write(&format!("handoffs/{folder}{number}-part.md"), text);
     };
     (1..=5).for_each(|number| write(number, ""));
     // The program makes the first milestone, and the others get copies of its two files.

@@ -18,7 +18,8 @@ pub struct Section {
 }
 
 /// The level of a paragraph's first line, if its writer meant it as a heading.
-fn heading_level(line: &Line, roles: &Roles) -> Option<u8> {
+fn heading_level(lines: &[Line], roles: &Roles) -> Option<u8> {
+    let (line, rest) = lines.split_first()?;
     let bare = line.text.trim_end_matches([':', '：']);
     let after_bold = bare.get(line.bold..).unwrap_or_default().trim_start();
     let bold = line.bold > 0
@@ -31,9 +32,12 @@ fn heading_level(line: &Line, roles: &Roles) -> Option<u8> {
     if unsuited || !(bold || bare.len() < line.text.len()) {
         return None;
     }
+    // A sentence may have been wrapped just where its bold opening ends.
+    let runs_on = bare.len() == line.text.len()
+        && rest.first().is_some_and(|next| next.text.starts_with(char::is_lowercase));
     match roles.of_label(bare) {
         Some(_) => Some(BOLD_LEVEL),
-        None => bold.then_some(BOLD_LEVEL + 1),
+        None => (bold && !runs_on).then_some(BOLD_LEVEL + 1),
     }
 }
 
@@ -56,10 +60,7 @@ pub fn group(blocks: Vec<Block>, roles: &Roles) -> Section {
                 let under_title = |level: &u8| {
                     *level > BOLD_LEVEL && open.last().is_some_and(|section| section.level <= 1)
                 };
-                let level = lines
-                    .first()
-                    .and_then(|line| heading_level(line, roles))
-                    .filter(|level| !under_title(level));
+                let level = heading_level(&lines, roles).filter(|level| !under_title(level));
                 let heading = level.map(|level| (level, lines.remove(0), offset));
                 let has_more = !lines.is_empty();
                 let rest = Block::Paragraph { lines, quoted: false, offset };

@@ -6,6 +6,7 @@ pub mod chain;
 pub mod check;
 pub mod index;
 pub mod ledger;
+pub mod log;
 pub mod milestone;
 pub mod plan;
 pub mod recall;

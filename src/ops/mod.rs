@@ -1,6 +1,7 @@
 //! One file for each operation: load, decide, apply. Every front end calls these.
 
 pub mod activity;
+pub mod board;
 pub mod check;
 pub mod delegate;
 pub mod due;
@@ -9,6 +10,7 @@ pub mod hooks;
 pub mod install;
 pub mod items;
 pub mod list;
+pub mod log;
 pub mod milestone;
 pub mod new;
 pub mod note;

@@ -203,16 +203,30 @@ pub fn run(ws: &Workspace, request: &Request) -> Result<Recorded> {
     })
 }
 
-impl Report for Recorded {
-    fn text(&self) -> String {
-        let verb = match self.action {
+impl Recorded {
+    fn verb(&self) -> &str {
+        match self.action {
             Action::Done => self.applied.tense("Closed", "Would close"),
             Action::Drop => self.applied.tense("Dropped", "Would drop"),
             Action::Reopen => self.applied.tense("Reopened", "Would reopen"),
             Action::Pin => self.applied.tense("Pinned", "Would pin"),
             Action::Unpin => self.applied.tense("Unpinned", "Would unpin"),
             Action::Keep | Action::Note => self.applied.tense("Kept", "Would keep"),
-        };
+        }
+    }
+
+    /// On one line, however many items there were.
+    pub fn summary(&self) -> String {
+        match self.items.len() {
+            0 | 1 => self.text(),
+            count => format!("{} {count} items.", self.verb()),
+        }
+    }
+}
+
+impl Report for Recorded {
+    fn text(&self) -> String {
+        let verb = self.verb();
 
         let lines: String = self
             .items

@@ -5,8 +5,8 @@ use crate::document::{Roles, front_matter};
 use crate::domain::brief::layout::{Fitted, Part};
 use crate::domain::brief::since::Drift;
 use crate::domain::brief::{self, Brief};
-use crate::domain::{ledger::story, recall::find::Bar};
-use crate::io::git::together;
+use crate::domain::{ledger::Ledger, ledger::story, recall::find::Bar};
+use crate::io::git::{history::Uncommitted, together};
 use crate::model::{Catalog, Code, FlawKind, HandoffView, Result, StoreFile};
 use crate::text::{clean, rank::Query, tokens};
 use crate::workspace::briefing::{budget, current};
@@ -65,6 +65,20 @@ fn due(ws: &Workspace, catalog: &Catalog) -> Vec<String> {
 }
 
 pub fn run(ws: &Workspace, request: &Request) -> Result<Resumed> {
+    // A bad request is reported before anything about the store.
+    budget(ws, request.budget)?;
+    let (uncommitted, catalog) = together(|| uncommitted(ws), || ws.load(Scope::All));
+    of(ws, request, &catalog?, None, uncommitted)
+}
+
+/// The brief of a store that is loaded already, and whose ledger may be `known`.
+pub fn of(
+    ws: &Workspace,
+    request: &Request,
+    catalog: &Catalog,
+    known: Option<&Ledger>,
+    uncommitted: Option<Vec<Uncommitted>>,
+) -> Result<Resumed> {
     let budget = budget(ws, request.budget)?;
     let focus = request
         .focus
@@ -73,32 +87,30 @@ pub fn run(ws: &Workspace, request: &Request) -> Result<Resumed> {
             Query::new(text).ok_or_else(|| Code::Usage.error("--for has no words to rank by"))
         })
         .transpose()?;
-    let (uncommitted, catalog) = together(|| uncommitted(ws), || ws.load(Scope::All));
-    let catalog = catalog?;
     let lead = request
         .focus
         .as_ref()
         .and_then(|text| catalog.leading_for(text))
-        .or_else(|| ws.lead(&catalog));
+        .or_else(|| ws.lead(catalog));
     let branch = ws.project.repo.as_ref().and_then(|repo| repo.branch());
+    let own = std::cell::OnceCell::new();
     let ((drift, due), ledger) = together(
         || {
             (
-                lead.zip(uncommitted)
-                    .and_then(|(lead, changes)| drift(ws, &catalog, lead, changes)),
-                due(ws, &catalog),
+                lead.zip(uncommitted).and_then(|(lead, changes)| drift(ws, catalog, lead, changes)),
+                due(ws, catalog),
             )
         },
-        || ws.ledger(&catalog),
+        || known.unwrap_or_else(|| own.get_or_init(|| ws.ledger(catalog))),
     );
-    let (current, _) = current(ws, &catalog);
+    let (current, _) = current(ws, catalog);
     let recall = |task: &String| ws.recall((task, &[]), Bar::Asked, budget / 4, &|_| true);
     let recalled = request.focus.as_ref().map(recall).transpose()?.unwrap_or_default();
     let brief = match request.full {
-        true => full(ws, &catalog, &ledger, &current),
+        true => full(ws, catalog, ledger, &current),
         false => Brief {
-            catalog: &catalog,
-            ledger: &ledger,
+            catalog,
+            ledger,
             lead,
             drift: drift.as_ref(),
             branch: branch.as_deref(),
@@ -109,7 +121,7 @@ pub fn run(ws: &Workspace, request: &Request) -> Result<Resumed> {
             now: ws.now(),
             budget,
         }
-        .fit(&leading(ws, &catalog, lead), &Roles::new(&ws.settings().headings), &due),
+        .fit(&leading(ws, catalog, lead), &Roles::new(&ws.settings().headings), &due),
     };
     Ok(Resumed {
         brief,
@@ -120,12 +132,7 @@ pub fn run(ws: &Workspace, request: &Request) -> Result<Resumed> {
 }
 
 /// Every milestone's two files and every active handoff, then what is open today.
-fn full(
-    ws: &Workspace,
-    catalog: &Catalog,
-    ledger: &crate::domain::ledger::Ledger,
-    current: &[Part],
-) -> Fitted {
+fn full(ws: &Workspace, catalog: &Catalog, ledger: &Ledger, current: &[Part]) -> Fitted {
     let mut text = "# Project record\nA record of past work, oldest first; later items override earlier ones. Close one with `handoff done ID`.\n".to_owned();
     let milestones = catalog.milestones();
     let milestone_files =

@@ -73,9 +73,9 @@ pub struct Hit {
 
 #[derive(Serialize)]
 pub struct Found {
-    hits: Vec<Hit>,
+    pub hits: Vec<Hit>,
     /// How many matched, the limit aside.
-    total: usize,
+    pub total: usize,
 }
 
 impl Sought {

@@ -64,7 +64,7 @@ impl Workspace {
         Ok(())
     }
 
-    pub(super) fn require_store(&self) -> Result<()> {
+    pub fn require_store(&self) -> Result<()> {
         let writing = self.noticed().writing;
         self.require_checked_out(writing).and_then(|()| self.require_named(writing))
     }

@@ -19,9 +19,19 @@ class Lines:
 
     def __init__(self, command, client):
         pipe = subprocess.PIPE
-        self.child = subprocess.Popen(command, cwd=client.root, env=client.env, stdin=pipe, stdout=pipe, text=True, start_new_session=True)
+        self.child = subprocess.Popen(
+            command,
+            cwd=client.root,
+            env=client.env,
+            stdin=pipe,
+            stdout=pipe,
+            text=True,
+            start_new_session=True,
+        )
         self.lines, self.id = queue.Queue(), 0
-        self.reader = threading.Thread(target=lambda: [self.lines.put(line) for line in self.child.stdout], daemon=True)
+        self.reader = threading.Thread(
+            target=lambda: [self.lines.put(line) for line in self.child.stdout], daemon=True
+        )
         self.reader.start()
 
     def send(self, message):
@@ -31,7 +41,9 @@ class Lines:
         while True:
             line = self.lines.get(timeout=120)
             message = json.loads(line) if line.startswith("{") else {}
-            assert not ("method" in message and "id" in message), f"the agent asks the user: {message}"
+            assert not ("method" in message and "id" in message), (
+                f"the agent asks the user: {message}"
+            )
             if is_last(message):
                 return message
 
@@ -49,13 +61,25 @@ class Client:
     lines = None
 
     def __init__(self, project, model):
-        self.root, self.home, self.model, self.env = project.root, project.home, model, dict(project.env)
+        self.root, self.home, self.model, self.env = (
+            project.root,
+            project.home,
+            model,
+            dict(project.env),
+        )
         self.prompts = 0
         self.set_up()
 
     def run(self, *command):
         done = subprocess.run(
-            command, cwd=self.root, env=self.env, stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=180, check=False
+            command,
+            cwd=self.root,
+            env=self.env,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            timeout=180,
+            check=False,
         )
         assert done.returncode == 0, done.stdout + done.stderr
         return done.stdout
@@ -80,8 +104,16 @@ class Claude(Client):
     name = "claude"
 
     def set_up(self):
-        switches = ["CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "DISABLE_TELEMETRY", "DISABLE_AUTOUPDATER", "DISABLE_ERROR_REPORTING"]
-        self.env |= {"ANTHROPIC_BASE_URL": self.model.url, "ANTHROPIC_API_KEY": "dummy"} | dict.fromkeys(switches, "1")
+        switches = [
+            "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC",
+            "DISABLE_TELEMETRY",
+            "DISABLE_AUTOUPDATER",
+            "DISABLE_ERROR_REPORTING",
+        ]
+        self.env |= {
+            "ANTHROPIC_BASE_URL": self.model.url,
+            "ANTHROPIC_API_KEY": "dummy",
+        } | dict.fromkeys(switches, "1")
         projects = {str(self.root): {"hasTrustDialogAccepted": True}}
         write(self.home / ".claude.json", {"hasCompletedOnboarding": True, "projects": projects})
         formats = ["--input-format", "stream-json", "--output-format", "stream-json", "--verbose"]
@@ -166,12 +198,28 @@ class Cline(Client):
     name = "cline"
 
     def set_up(self):
-        self.env |= {"CLINE_NO_AUTO_UPDATE": "1", "CLINE_TELEMETRY_DISABLED": "1", "CLINE_SESSION_BACKEND_MODE": "local"}
+        self.env |= {
+            "CLINE_NO_AUTO_UPDATE": "1",
+            "CLINE_TELEMETRY_DISABLED": "1",
+            "CLINE_SESSION_BACKEND_MODE": "local",
+        }
         provider = "openai-compatible"
         self.env |= {"CLINE_API_KEY": "dummy", "CLINE_PROVIDER": provider, "CLINE_MODEL": "mock"}
-        settings = {"provider": provider, "baseUrl": f"{self.model.url}/v1", "apiKey": "dummy", "model": "mock"}
-        entry = {"settings": settings, "updatedAt": "2026-01-01T00:00:00.000Z", "tokenSource": "manual"}
-        write(self.home / ".cline/data/settings/providers.json", {"version": 1, "lastUsedProvider": provider, "providers": {provider: entry}})
+        settings = {
+            "provider": provider,
+            "baseUrl": f"{self.model.url}/v1",
+            "apiKey": "dummy",
+            "model": "mock",
+        }
+        entry = {
+            "settings": settings,
+            "updatedAt": "2026-01-01T00:00:00.000Z",
+            "tokenSource": "manual",
+        }
+        write(
+            self.home / ".cline/data/settings/providers.json",
+            {"version": 1, "lastUsedProvider": provider, "providers": {provider: entry}},
+        )
 
     def send(self, prompt):
         if self.env["CLINE_SESSION_BACKEND_MODE"] == "hub":
@@ -181,14 +229,20 @@ class Cline(Client):
         if not self.lines:
             self.lines = Lines(["cline", "--acp", "--auto-approve", "true"], self)
             self.lines.request("initialize", protocolVersion=1, clientCapabilities={})
-            self.id = self.lines.request("session/new", cwd=str(self.root), mcpServers=[])["sessionId"]
-        self.lines.request("session/prompt", sessionId=self.id, prompt=[{"type": "text", "text": prompt}])
+            self.id = self.lines.request("session/new", cwd=str(self.root), mcpServers=[])[
+                "sessionId"
+            ]
+        self.lines.request(
+            "session/prompt", sessionId=self.id, prompt=[{"type": "text", "text": prompt}]
+        )
 
     def read(self, path):
         return "read_files", {"files": [{"path": str(self.root / path)}]}
 
     def create(self, path):
-        return "editor", {"path": str(self.root / path), "new_text": "new\n"}
+        return "apply_patch", {
+            "input": f"*** Begin Patch\n*** Add File: {path}\n+new\n*** End Patch"
+        }
 
     def shell(self, command):
         return "run_commands", {"commands": [command]}
@@ -201,7 +255,11 @@ class Gemini(Client):
     name = "gemini"
 
     def set_up(self):
-        self.env |= {"GEMINI_API_KEY": "dummy", "GOOGLE_GEMINI_BASE_URL": self.model.url, "GEMINI_TELEMETRY_ENABLED": "false"}
+        self.env |= {
+            "GEMINI_API_KEY": "dummy",
+            "GOOGLE_GEMINI_BASE_URL": self.model.url,
+            "GEMINI_TELEMETRY_ENABLED": "false",
+        }
         settings = {
             "security": {"auth": {"selectedType": "gemini-api-key"}},
             "general": {"enableAutoUpdate": False},
@@ -212,7 +270,9 @@ class Gemini(Client):
 
     def send(self, prompt):
         again = ["--resume", "latest"] if self.prompts else []
-        self.run("gemini", "-m", "gemini-2.5-pro", "--approval-mode", "auto_edit", *again, "-p", prompt)
+        self.run(
+            "gemini", "-m", "gemini-2.5-pro", "--approval-mode", "auto_edit", *again, "-p", prompt
+        )
 
     def read(self, path):
         return "read_file", {"file_path": str(self.root / path)}
@@ -224,7 +284,10 @@ class Gemini(Client):
         return "run_shell_command", {"command": command}
 
     def transcript(self):
-        return max(self.home.glob(".gemini/tmp/*/chats/session-*.jsonl"), key=lambda path: path.stat().st_size)
+        return max(
+            self.home.glob(".gemini/tmp/*/chats/session-*.jsonl"),
+            key=lambda path: path.stat().st_size,
+        )
 
 
 class OpenCode(Client):
@@ -232,11 +295,18 @@ class OpenCode(Client):
 
     def set_up(self):
         switches = ["AUTOUPDATE", "MODELS_FETCH", "DEFAULT_PLUGINS", "LSP_DOWNLOAD"]
-        self.env |= {f"OPENCODE_DISABLE_{name}": "1" for name in switches} | {"npm_config_offline": "true"}
+        self.env |= {f"OPENCODE_DISABLE_{name}": "1" for name in switches} | {
+            "npm_config_offline": "true"
+        }
         options = {"baseURL": f"{self.model.url}/v1", "apiKey": "dummy"}
         models = {"mock": {"limit": {"context": 100_000, "output": 1000}}}
-        provider = {"mock": {"npm": "@ai-sdk/openai-compatible", "options": options, "models": models}}
-        write(self.home / ".config/opencode/opencode.json", {"provider": provider, "model": "mock/mock"})
+        provider = {
+            "mock": {"npm": "@ai-sdk/openai-compatible", "options": options, "models": models}
+        }
+        write(
+            self.home / ".config/opencode/opencode.json",
+            {"provider": provider, "model": "mock/mock"},
+        )
 
     def send(self, prompt):
         self.run("opencode", "run", *(["--continue"] if self.prompts else []), *prompt.split())
@@ -265,7 +335,14 @@ class Copilot(Client):
         write(self.home / ".copilot/config.json", {"trustedFolders": [str(self.root)]})
 
     def send(self, prompt):
-        self.run("copilot", "--allow-tool", "write", *(["--continue"] if self.prompts else []), "-p", prompt)
+        self.run(
+            "copilot",
+            "--allow-tool",
+            "write",
+            *(["--continue"] if self.prompts else []),
+            "-p",
+            prompt,
+        )
 
     def read(self, path):
         return "view", {"path": str(self.root / path)}

@@ -22,12 +22,20 @@ class Project:
         write(self.root / "handoffs/01-uploads.md", f"## Gotchas\n- {GOTCHA}\n")
         # Enough newer warnings to fill the brief, and to push the gotcha out of it.
         for n in range(2, 40):
-            warnings = "".join(f"- Never call stage{n}x{k} before init{n}x{k}, since lock{n}x{k} must be held\n" for k in range(4))
-            write(self.root / f"handoffs/{n:02}-part.md", f"## Summary\nPart {n} of {name}.\n## Gotchas\n{warnings}")
+            warnings = "".join(
+                f"- Never call stage{n}x{k} before init{n}x{k}, since lock{n}x{k} must be held\n"
+                for k in range(4)
+            )
+            write(
+                self.root / f"handoffs/{n:02}-part.md",
+                f"## Summary\nPart {n} of {name}.\n## Gotchas\n{warnings}",
+            )
         self.run("git", "init", "-q", "-b", "main")
 
     def run(self, *command):
-        return subprocess.run(command, cwd=self.root, env=self.env, capture_output=True, text=True, check=True).stdout
+        return subprocess.run(
+            command, cwd=self.root, env=self.env, capture_output=True, text=True, check=True
+        ).stdout
 
     def install(self, *arguments):
         self.run("handoff", "install", *arguments)

@@ -11,7 +11,13 @@ IDS = itertools.count(1)
 def anthropic(call, text, tokens):
     n = next(IDS)
     usage = {"input_tokens": tokens, "output_tokens": 1}
-    message = {"id": f"msg_{n}", "type": "message", "role": "assistant", "model": "claude", "content": []}
+    message = {
+        "id": f"msg_{n}",
+        "type": "message",
+        "role": "assistant",
+        "model": "claude",
+        "content": [],
+    }
     if call:
         block = {"type": "tool_use", "id": f"toolu_{n}", "name": call[0], "input": {}}
         delta = {"type": "input_json_delta", "partial_json": json.dumps(call[1])}
@@ -22,7 +28,11 @@ def anthropic(call, text, tokens):
         {"type": "content_block_start", "index": 0, "content_block": block},
         {"type": "content_block_delta", "index": 0, "delta": delta},
         {"type": "content_block_stop", "index": 0},
-        {"type": "message_delta", "delta": {"stop_reason": "tool_use" if call else "end_turn"}, "usage": usage},
+        {
+            "type": "message_delta",
+            "delta": {"stop_reason": "tool_use" if call else "end_turn"},
+            "usage": usage,
+        },
         {"type": "message_stop"},
     ]
 
@@ -30,11 +40,25 @@ def anthropic(call, text, tokens):
 def responses(call, text, tokens):
     n = next(IDS)
     if not call:
-        item = {"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": text}]}
+        item = {
+            "type": "message",
+            "role": "assistant",
+            "content": [{"type": "output_text", "text": text}],
+        }
     elif isinstance(call[1], str):
-        item = {"type": "custom_tool_call", "call_id": f"call_{n}", "name": call[0], "input": call[1]}
+        item = {
+            "type": "custom_tool_call",
+            "call_id": f"call_{n}",
+            "name": call[0],
+            "input": call[1],
+        }
     else:
-        item = {"type": "function_call", "call_id": f"call_{n}", "name": call[0], "arguments": json.dumps(call[1])}
+        item = {
+            "type": "function_call",
+            "call_id": f"call_{n}",
+            "name": call[0],
+            "arguments": json.dumps(call[1]),
+        }
     usage = {"input_tokens": tokens, "output_tokens": 1, "total_tokens": tokens + 1}
     return [
         {"type": "response.created", "response": {"id": f"resp_{n}"}},
@@ -53,7 +77,10 @@ def chat(call, text, tokens):
     head = {"id": f"chat_{n}", "object": "chat.completion.chunk", "created": 1, "model": "mock"}
     end = {"index": 0, "delta": {}, "finish_reason": "tool_calls" if call else "stop"}
     usage = {"prompt_tokens": tokens, "completion_tokens": 1, "total_tokens": tokens + 1}
-    return [{**head, "choices": [{"index": 0, "delta": delta}]}, {**head, "choices": [end], "usage": usage}]
+    return [
+        {**head, "choices": [{"index": 0, "delta": delta}]},
+        {**head, "choices": [end], "usage": usage},
+    ]
 
 
 def gemini(call, text, tokens):
@@ -63,7 +90,12 @@ def gemini(call, text, tokens):
     return [{"candidates": [candidate], "usageMetadata": usage}]
 
 
-APIS = {"/messages": anthropic, "/responses": responses, "/chat/completions": chat, "GenerateContent": gemini}
+APIS = {
+    "/messages": anthropic,
+    "/responses": responses,
+    "/chat/completions": chat,
+    "GenerateContent": gemini,
+}
 
 
 def strings(value):
@@ -102,14 +134,21 @@ class Model:
     def reply(self, path, body):
         api = next((api for end, api in APIS.items() if path.endswith(end)), None)
         if api is None:
-            unstreamed = {**gemini(None, self.answer, self.tokens)[0], "input_tokens": 1, "totalTokens": 1}
+            unstreamed = {
+                **gemini(None, self.answer, self.tokens)[0],
+                "input_tokens": 1,
+                "totalTokens": 1,
+            }
             return "application/json", json.dumps(unstreamed)
         offers_tools = bool(body.get("tools"))
         if offers_tools:
             self.requests.append(body)
         call = self.calls.pop(0) if offers_tools and self.calls else None
         events = api(call, self.answer, self.tokens)
-        lines = [(f"event: {e['type']}\n" if "type" in e else "") + f"data: {json.dumps(e)}\n\n" for e in events]
+        lines = [
+            (f"event: {e['type']}\n" if "type" in e else "") + f"data: {json.dumps(e)}\n\n"
+            for e in events
+        ]
         return "text/event-stream", "".join(lines) + ("data: [DONE]\n\n" if api is chat else "")
 
     def context(self):

@@ -22,7 +22,9 @@ def has_brief_once(context, project):
 
 
 @each(ALL)
-def test_a_session_gets_the_brief_a_recall_and_a_reminder_and_writes_a_handoff(project, start, client):
+def test_a_session_gets_the_brief_a_recall_and_a_reminder_and_writes_a_handoff(
+    project, start, client
+):
     project.install(client.name, "--mcp")
     session = start(client)
     context = session.ask("Look around the project")
@@ -30,18 +32,32 @@ def test_a_session_gets_the_brief_a_recall_and_a_reminder_and_writes_a_handoff(p
     assert context.count(RULES) == 1
     assert GOTCHA not in context
     offered = json.dumps(session.model.requests[-1])
-    assert "handoff/SKILL.md" in offered or "Write the handoff that" in offered or "skills: handoff" in offered
-    if client in (Gemini, OpenCode, Copilot):  # The others load MCP tools only when asked, or get none.
+    assert (
+        "handoff/SKILL.md" in offered
+        or "Write the handoff that" in offered
+        or "skills: handoff" in offered
+    )
+    if client in (
+        Gemini,
+        OpenCode,
+        Copilot,
+    ):  # The others load MCP tools only when asked, or get none.
         assert "recall" in json.dumps(session.model.requests[-1]["tools"])
 
     context = session.ask("Now open the uploader", session.read("src/upload.rs"))
-    assert (context.count("# Project brief"), context.count(GOTCHA), context.count(DUE)) == (1, 1, 0)
+    assert (context.count("# Project brief"), context.count(GOTCHA), context.count(DUE)) == (
+        1,
+        1,
+        0,
+    )
 
     assert session.ask("Wrap it up", session.shell("handoff new Mailer")).count(DUE) == 1
     assert (project.root / "handoffs/40-mailer.md").exists()
 
     if client is not OpenCode:
-        due = json.loads(project.run("handoff", "due", "--json", "--transcript", str(session.transcript())))
+        due = json.loads(
+            project.run("handoff", "due", "--json", "--transcript", str(session.transcript()))
+        )
         assert (due["transcript"]["total_exchanges"], due["warnings"]) == (3, [])
 
 
@@ -70,17 +86,29 @@ def test_a_session_that_leaves_no_handoff_is_in_the_next_brief(project, start, c
         assert "Add the mailer" not in project.run("handoff", "resume"), "it is still running"
         session.kill()
     brief = project.run("handoff", "resume")
-    for line in (f"A session in {client.name} ended", "Add the mailer", "Edited `src/mailer.rs`", "The mailer compiles."):
+    for line in (
+        f"A session in {client.name} ended",
+        "Add the mailer",
+        "Edited `src/mailer.rs`",
+        "The mailer compiles.",
+    ):
         assert line in brief
 
 
 @each([Claude, Gemini, Copilot])
 def test_approving_a_plan_still_needs_the_user(project, start, client):
     project.install(client.name)
-    write(project.root / "plan.md", "# Limits\n## Goal\nA\n## Steps\nB\n## Acceptance Criteria\nC\n## Dependencies\nD\n")
+    write(
+        project.root / "plan.md",
+        "# Limits\n## Goal\nA\n## Steps\nB\n## Acceptance Criteria\nC\n## Dependencies\nD\n",
+    )
     project.run("handoff", "plan", "submit", "plan.md")
     session = start(client)
-    commands = ["handoff plan approve limits", "handoff list && handoff plan approve limits", "handoff note Kept"]
+    commands = [
+        "handoff plan approve limits",
+        "handoff list && handoff plan approve limits",
+        "handoff note Kept",
+    ]
     session.ask("Approve the plan", *map(session.shell, commands))
     assert "awaiting_approval" in project.run("handoff", "plan", "list")
     assert "Kept" in project.run("handoff", "items", "--all")
@@ -137,4 +165,6 @@ def test_two_projects_in_clines_shared_daemon_keep_apart(project, start, tmp_pat
         assert f"Part 39 of {name}" in context and f"of {there.root.name}" not in context
     for here in (project, other):
         items = json.loads(here.run("handoff", "items", "--kind", "decision", "--json"))["items"]
-        assert sorted(item["text"] for item in items) == [f"{way} from {here.root.name}" for way in ("Shell", "Tool")]
+        assert sorted(item["text"] for item in items) == [
+            f"{way} from {here.root.name}" for way in ("Shell", "Tool")
+        ]

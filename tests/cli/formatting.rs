@@ -181,3 +181,10 @@ fn a_renumbered_milestone_does_not_count_as_edited() {
     has(&s.out("milestone undo"), &["Undid milestone 2"]);
     assert!(!s.exists("handoffs/0-set-aside"));
 }
+
+#[test]
+fn a_sentence_wrapped_after_its_bold_opening_stays_one_item() {
+    let s = Sandbox::new();
+    s.write("handoffs/1-a.md", "## Blockers\n**The build is failing**\nafter the move to CMake.\n");
+    assert_eq!(s.open(), ["The build is failing after the move to CMake."]);
+}

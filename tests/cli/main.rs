@@ -7,6 +7,8 @@ mod common;
 mod agent_dialects;
 mod agent_hooks;
 mod agent_install;
+mod board;
+mod board_guards;
 mod brief;
 #[cfg(debug_assertions)]
 mod cache;
@@ -32,6 +34,7 @@ mod leading;
 mod ledger;
 #[cfg(unix)]
 mod limits;
+mod log;
 mod manual;
 mod mcp;
 #[cfg(debug_assertions)]

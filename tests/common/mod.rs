@@ -1,6 +1,8 @@
 //! Runs the real programs in a temporary folder, with a temporary home and a clean environment.
 #![allow(dead_code, reason = "each test program uses a part of this")]
 
+pub mod board;
+
 use jiff::{SignedDuration, Timestamp};
 use serde_json::Value;
 use std::collections::BTreeMap;

@@ -208,7 +208,9 @@ impl Latest {
                 cut.push(at);
             }
         }
-        let mut excerpt = Excerpt { cut: cut.len(), ..Excerpt::default() };
+        let is_clipped = |(at, short): &(&usize, &String)| taken[**at] && short.contains('…');
+        let clipped = shortened.iter().filter(is_clipped).count();
+        let mut excerpt = Excerpt { cut: cut.len() + clipped, ..Excerpt::default() };
         // An item that is a whole section is said only if nothing under it was cut.
         let in_part: FxHashSet<usize> = cut.iter().flat_map(|at| self.ancestors(*at)).collect();
         let mut last_form = None;

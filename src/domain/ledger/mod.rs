@@ -10,6 +10,7 @@ pub mod refs;
 pub mod revive;
 pub mod sequence;
 pub mod story;
+pub mod trend;
 pub mod view;
 
 use crate::model::{Catalog, Code, Item, ItemId, ItemKind, Result, State, StoreFile};

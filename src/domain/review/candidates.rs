@@ -25,6 +25,7 @@ named_enum! {
     }
 }
 
+#[derive(Clone)]
 pub struct Candidate<'a, 'b> {
     pub entry: &'b Entry<'a>,
     pub why: Why,

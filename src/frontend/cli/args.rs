@@ -115,6 +115,16 @@ pub enum Command {
     /// Search handoffs, milestones and plans, best match first
     #[command(after_help = "Example:\n  handoff search \"why cookies\" --since 2w")]
     Search(view_args::Search),
+    /// Print what was delivered, decided, reversed and left, as Markdown to paste
+    #[command(after_help = "Examples:\n  handoff log --since main\n  handoff log --since 12")]
+    Log {
+        /// A handoff, branch, tag or commit; without it, a side branch's own work, or else everything
+        #[arg(long, value_name = "REF|REVISION")]
+        since: Option<String>,
+    },
+    /// Browse the history, review old work and approve plans in a browser
+    #[command(after_help = "Examples:\n  handoff board\n  handoff board --out board.html")]
+    Board(view_args::Board),
     /// Make a view for a session, a task or a role, or of the system's state
     #[command(
         after_help = "Examples:\n  handoff generate --hours 48\n  handoff generate --type role --role reviewer"

@@ -4,8 +4,9 @@ use super::args;
 use clap::{Command, CommandFactory};
 use clap_complete::Shell;
 
-const GROUPS: [(&str, &[&str]); 7] = [
+const GROUPS: [(&str, &[&str]); 8] = [
     ("Every session", &["resume", "recall", "note", "new", "due", "milestone"]),
+    ("For the person in charge", &["board", "log"]),
     ("Looking things up", &["list", "show", "search", "generate", "activity"]),
     ("Items", &["items", "review", "done", "drop", "keep", "reopen", "pin", "unpin"]),
     ("Handing work to another agent", &["spawn", "load", "chain", "plan"]),

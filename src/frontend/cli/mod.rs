@@ -158,6 +158,8 @@ fn dispatch(ws: &Workspace, out: Output, command: Option<Command>) -> Result<u8>
                 &ops::search::Request { text: text.join(" "), kinds: kind, since, limit },
             )?,
         ),
+        Command::Log { since } => out.report(ws, &ops::log::run(ws, since.as_deref())?),
+        Command::Board(args) => board(ws, out, args),
         Command::Generate(args) => generate(ws, out, args),
         Command::Activity(args) => activity(ws, out, args),
         Command::Due(args) => due(ws, out, args),
@@ -204,6 +206,19 @@ fn dispatch(ws: &Workspace, out: Output, command: Option<Command>) -> Result<u8>
         }
         Command::Milestone(command) => milestone_command(ws, out, command),
     }
+}
+
+fn board(ws: &Workspace, out: Output, args: view_args::Board) -> Result<u8> {
+    if let Some(file) = args.out {
+        return out.report(ws, &ops::board::export(ws, &file, &super::board::export::html(ws)?)?);
+    }
+    super::board::server::serve(ws, args.port.unwrap_or(0), |serving| {
+        drop(out.report(ws, serving));
+        if !args.no_open {
+            serving.open(input::variable("BROWSER").as_deref());
+        }
+    })
+    .map(|()| 0)
 }
 
 fn due(ws: &Workspace, out: Output, args: args::Due) -> Result<u8> {
@@ -280,7 +295,7 @@ fn milestone_command(ws: &Workspace, out: Output, command: MilestoneCommand) -> 
 
 fn plan(ws: &Workspace, out: Output, command: PlanCommand) -> Result<u8> {
     let review =
-        |slug: &str, review| out.report(ws, &ops::plan::review::review(ws, slug, &review)?);
+        |slug: &str, review| out.report(ws, &ops::plan::review::review(ws, slug, &review, None)?);
     match command {
         PlanCommand::New { title } => out.report(ws, &ops::plan::review::new(ws, &title)?),
         PlanCommand::Submit { file, plan } => out.report(

@@ -1,4 +1,4 @@
-//! The arguments of `search`, `generate` and `activity`.
+//! The arguments of `search`, `board`, `generate` and `activity`.
 
 use super::input::one_of;
 use crate::domain::views::ViewKind;
@@ -20,6 +20,19 @@ pub struct Search {
     /// The most hits to print
     #[arg(long, value_name = "N", default_value_t = 10)]
     pub limit: usize,
+}
+
+#[derive(Args)]
+pub struct Board {
+    /// The port on 127.0.0.1; any free one if left out
+    #[arg(long, value_name = "N")]
+    pub port: Option<u16>,
+    /// Only print the address, and open no browser
+    #[arg(long)]
+    pub no_open: bool,
+    /// Write one read-only HTML file instead
+    #[arg(long, value_name = "FILE", conflicts_with = "port")]
+    pub out: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]

@@ -3,6 +3,7 @@
 pub mod history;
 pub mod hooks;
 pub mod index;
+pub mod past;
 pub mod since;
 pub mod tags;
 

@@ -2,6 +2,7 @@
 
 pub mod activity;
 pub mod cache;
+pub mod export;
 pub mod files;
 pub mod in_place;
 pub mod journal;

@@ -229,7 +229,8 @@ pub enum Review {
     Rollback(String),
 }
 
-pub fn review(ws: &Workspace, slug: &str, review: &Review) -> Result<Moved> {
+/// `seen` is the version that the reviewer read, where that is known; 0 is before the first.
+pub fn review(ws: &Workspace, slug: &str, review: &Review, seen: Option<u32>) -> Result<Moved> {
     let (action, feedback) = match review {
         Review::Approve { .. } => (Move::Approve, None),
         Review::Start => (Move::Start, None),
@@ -246,6 +247,11 @@ pub fn review(ws: &Workspace, slug: &str, review: &Review) -> Result<Moved> {
     let writer = ws.writer()?;
     let catalog = ws.load(Scope::All)?;
     let (plan, tasks) = (plans::find(ws, &catalog, slug)?, Tasks::new(&catalog));
+    let version = plan.version().unwrap_or(0);
+    if let Some(seen) = seen.filter(|seen| *seen != version) {
+        let cause = format!("you read version {seen}, and the plan is now at version {version}");
+        return Code::Conflict.hinted(cause, "read that one first");
+    }
     plan.allow(action, &tasks)?;
     let mut record = Record {
         version: plan.version(),
