@@ -1,7 +1,9 @@
 //! What was delivered, decided, reversed and left in one stretch of work.
 
 use super::ledger::{Entry, ItemView, Ledger, acts::How};
-use crate::model::{Catalog, Document, FileKind, HandoffView, ItemId, ItemKind, State, StoreFile};
+use crate::model::{
+    Catalog, Document, FileKind, HandoffView, ItemId, ItemKind, Outcome, State, StoreFile,
+};
 use crate::text::{clean, clip};
 use jiff::Timestamp;
 use rustc_hash::FxHashSet;
@@ -106,7 +108,9 @@ fn bullet(text: &str) -> String {
 }
 
 fn session(handoff: &StoreFile) -> String {
-    let title = &handoff.doc.title;
+    let setback = handoff.doc.outcome().filter(|outcome| *outcome != Outcome::Done);
+    let title =
+        &setback.map_or(handoff.doc.title.clone(), |how| format!("{} ({how})", handoff.doc.title));
     bullet(&match clip::at_sentence(handoff.doc.gist(), 300) {
         gist if gist.is_empty() || gist == *title => title.clone(),
         gist => format!("**{title}**: {gist}"),

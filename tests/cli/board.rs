@@ -122,7 +122,7 @@ fn an_approval_is_for_the_version_that_was_shown() {
     has(&s.out("plan list"), &["awaiting_approval"]);
     has(
         &board.page("/plan?q=limits"),
-        &["added\">+- [ ] Eleventh", "Allow ten", "Approve version 2"],
+        &["added\">+  - [ ] Eleventh", "Allow ten", "Approve version 2"],
     );
     board.act("plan", "action=approve&slug=limits&version=2");
     s.feed(

@@ -76,8 +76,8 @@ fn every_example_in_the_help_is_accepted() {
         {
             let words =
                 split(example.split(" > ").next().unwrap().trim().trim_start_matches("handoff"));
-            // The watcher would never end.
-            if words[0] != "watch" {
+            // These would never end.
+            if words[0] != "watch" && words != ["board"] {
                 let run = Run::of(s.handoff(&words), "");
                 assert!(was_accepted(&run), "{example}: {run:#?}");
             }

@@ -59,8 +59,8 @@ pub fn later_lines(index: &Index, entry: &Entry) -> Vec<Evidence> {
         let is_later = source.age < entry.source.age && source.origin != Origin::Plan;
         let is_enough = shared >= (0.2 * whole).max(0.8 * unheard_of).min(0.5 * whole);
         let weight = match (table.standing(found.passage), table.worth(found.passage)) {
-            // A milestone only quotes items, this one too.
-            (_, Worth::Label) if source.origin == Origin::Milestone => return None,
+            // A milestone only quotes its handoffs, this item's too.
+            _ if source.origin == Origin::Milestone => return None,
             (Standing::Closed, _) => 1.2,
             (_, Worth::Step) => 0.3,
             (_, Worth::Label | Worth::Knowledge | Worth::Warning) => 0.8,
