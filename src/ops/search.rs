@@ -51,6 +51,8 @@ pub struct Request {
     /// A date, or a span such as `7d`.
     pub since: Option<String>,
     pub limit: usize,
+    /// How many of the best files to pass over, for a later page.
+    pub skip: usize,
 }
 
 #[derive(Serialize)]
@@ -100,7 +102,7 @@ fn ranked(
     let mut scores = vec![0.0; sources.len()];
     for term in terms {
         let (mut counts, mut run) = (Vec::<(usize, f64)>::new(), 0);
-        for &(passage, count) in &term.passages {
+        for &(passage, count) in term.passages.iter() {
             while sources.get(run + 1).is_some_and(|next| next.first <= passage) {
                 run += 1;
             }
@@ -135,7 +137,7 @@ fn in_files(
     index: &Index,
     query: &Query,
     is_wanted: &dyn Fn(&Source) -> bool,
-    limit: usize,
+    request: &Request,
 ) -> Found {
     let terms = index.terms(query);
     let (ranked, rarity) =
@@ -184,7 +186,8 @@ fn in_files(
             dropped_item: id.filter(|_| index.table.standing(best) == Standing::Dropped),
         })
     };
-    Found { hits: ranked.iter().take(limit).filter_map(hit).collect(), total: ranked.len() }
+    let shown = ranked.iter().skip(request.skip).take(request.limit);
+    Found { hits: shown.filter_map(hit).collect(), total: ranked.len() }
 }
 
 fn in_items(query: &Query, ledger: &Ledger, entries: &[&Entry], limit: usize) -> Found {
@@ -238,7 +241,7 @@ pub fn run(ws: &Workspace, request: &Request) -> Result<Found> {
     let mut found = match !kinds.is_empty() && kinds.iter().all(of_items) {
         true => Found { hits: Vec::new(), total: 0 },
         false => {
-            index::ask(ws, Check::Whole, |index| in_files(ws, index, &query, &is_wanted, limit))?
+            index::ask(ws, Check::Whole, |index| in_files(ws, index, &query, &is_wanted, request))?
         }
     };
     if !kinds.iter().any(of_items) && found.hits.iter().all(|hit| hit.dropped_item.is_none()) {

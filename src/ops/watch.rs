@@ -1,7 +1,7 @@
 //! What the watcher asks: has anything changed, and how do things stand?
 
 use crate::io::store::scan::{self, Listed, Stamp};
-use crate::io::{store::lock::Lock, store::project::SETTINGS_FILES};
+use crate::io::store::{lock::Lock, project::Project, project::SETTINGS_FILES};
 use crate::model::{Code, HandoffView, Result};
 use crate::workspace::{Scope, Workspace, verdicts, verdicts::Due};
 use jiff::Timestamp;
@@ -42,8 +42,11 @@ impl Fingerprint {
 
 /// The files outside the store that bear on a verdict.
 pub fn outside_files(ws: &Workspace) -> Vec<PathBuf> {
-    let mut paths: Vec<PathBuf> =
-        SETTINGS_FILES.iter().map(|name| ws.project.root.join(name)).collect();
+    let Project { root, package, .. } = &ws.project;
+    let folders =
+        [root.clone()].into_iter().chain(package.as_ref().map(|package| root.join(package)));
+    let mut paths =
+        Vec::from_iter(folders.flat_map(|folder| SETTINGS_FILES.map(|name| folder.join(name))));
     if let Some(repo) = &ws.project.repo {
         paths.extend(
             ["HEAD", "logs/HEAD", "MERGE_HEAD", "REVERT_HEAD", "rebase-merge"]

@@ -175,3 +175,13 @@ fn the_export_is_one_inert_file_whose_links_all_stay_inside() {
     s.out("board --out other.html --dry-run");
     assert!(!s.exists("other.html"));
 }
+
+#[test]
+fn a_packages_own_settings_are_followed() {
+    let s = Sandbox::repo().at("api");
+    s.write(".handoff.yaml", "").write("handoffs/1-a.md", "## Summary\nThe API is up.\n");
+    let board = Board::start(&s);
+    lacks(&board.page("/"), &["A milestone is due"]);
+    s.write(".handoff.yaml", "milestone.due: 1\n");
+    has(&board.page("/"), &["A milestone is due"]);
+}

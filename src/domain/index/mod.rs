@@ -12,7 +12,7 @@ use crate::text::{rank, terms::Key};
 use passage::{Passage, Passages};
 use rustc_hash::FxHashMap;
 use segment::{Block, Layout};
-use std::{cell::Cell, cell::RefCell, rc::Rc};
+use std::{cell::Cell, cell::RefCell, ops::Range, rc::Rc};
 use table::{Source, Standing, Table};
 
 pub struct Index<'a> {
@@ -21,13 +21,16 @@ pub struct Index<'a> {
     read: &'a dyn Fn(usize, Block) -> Vec<u8>,
     open: &'a dyn Fn(&Source) -> Option<Passages>,
     opened: RefCell<FxHashMap<u32, Option<Rc<Passages>>>>,
+    /// A review asks for the same terms again and again.
+    asked: RefCell<FxHashMap<Key, Holders>>,
     last_run: Cell<usize>,
 }
 
 /// The passages that hold one term.
+#[derive(Clone)]
 pub struct Holders {
     /// In order, each with a count.
-    pub passages: Vec<(u32, u8)>,
+    pub passages: Rc<Vec<(u32, u8)>>,
     pub rarity: f64,
 }
 
@@ -56,7 +59,15 @@ impl<'a> Index<'a> {
         read: &'a dyn Fn(usize, Block) -> Vec<u8>,
         open: &'a dyn Fn(&Source) -> Option<Passages>,
     ) -> Self {
-        Self { table, layouts, read, open, opened: RefCell::default(), last_run: Cell::new(0) }
+        Self {
+            table,
+            layouts,
+            read,
+            open,
+            opened: RefCell::default(),
+            asked: RefCell::default(),
+            last_run: Cell::new(0),
+        }
     }
 
     pub fn holders(&self, key: Key) -> Holders {
@@ -68,29 +79,56 @@ impl<'a> Index<'a> {
             let all = segment::postings(&bucket, key).map(|(at, count)| (first + at, count));
             passages.extend(all.filter(|(at, _)| self.table.standing(*at) != Standing::Gone));
         }
-        Holders { rarity: rank::rarity(passages.len(), self.table.count), passages }
+        Holders {
+            rarity: rank::rarity(passages.len(), self.table.count),
+            passages: Rc::new(passages),
+        }
     }
 
     /// The holders of each of a query's terms.
     pub fn terms(&self, query: &rank::Query) -> Vec<Holders> {
-        query.keys().into_iter().map(|key| self.holders(key)).collect()
+        let mut asked = self.asked.borrow_mut();
+        let holders = |key| asked.entry(key).or_insert_with(|| self.holders(key)).clone();
+        query.keys().into_iter().map(holders).collect()
     }
 
     /// Every passage that holds one of `terms`, in order.
     pub fn matches(&self, terms: &[Holders]) -> Vec<Match> {
+        self.matches_among(terms, std::slice::from_ref(&(0..self.table.lengths.len() as u32)))
+    }
+
+    /// Like [`Self::matches`], in the sources that pass `test`.
+    pub fn matches_in(&self, terms: &[Holders], test: impl Fn(&Source) -> bool) -> Vec<Match> {
+        let sources = &self.table.sources;
+        let end = |run: usize| {
+            sources.get(run + 1).map_or(self.table.lengths.len() as u32, |next| next.first)
+        };
+        let wanted = sources.iter().enumerate().filter(|(_, source)| test(source));
+        self.matches_among(
+            terms,
+            &Vec::from_iter(wanted.map(|(run, source)| source.first..end(run))),
+        )
+    }
+
+    fn matches_among(&self, terms: &[Holders], stretches: &[Range<u32>]) -> Vec<Match> {
         let all: u64 = self.table.sources.iter().map(|source| u64::from(source.length)).sum();
         let average = (all as f64 / self.table.count.max(1) as f64).max(1.0);
-        let mut all = vec![(0.0, 0u64); self.table.lengths.len()];
-        for (n, term) in terms.iter().enumerate().take(64) {
-            for &(passage, count) in &term.passages {
-                let length = f64::from(self.table.lengths[passage as usize]) / average;
-                let (score, held) = &mut all[passage as usize];
-                *score += term.rarity * rank::strength(count.into(), length);
-                *held |= 1 << n;
+        let within = |stretch: &Range<u32>| {
+            let mut all = vec![(0.0, 0u64); stretch.len()];
+            for (n, term) in terms.iter().enumerate().take(64) {
+                let before = |end: u32| term.passages.partition_point(|(at, _)| *at < end);
+                for &(passage, count) in &term.passages[before(stretch.start)..before(stretch.end)]
+                {
+                    let length = f64::from(self.table.lengths[passage as usize]) / average;
+                    let (score, held) = &mut all[(passage - stretch.start) as usize];
+                    *score += term.rarity * rank::strength(count.into(), length);
+                    *held |= 1 << n;
+                }
             }
-        }
-        let found = (0..).zip(all).filter(|(_, (_, terms))| *terms != 0);
-        found.map(|(passage, (score, terms))| Match { passage, score, terms }).collect()
+            let found = stretch.clone().zip(all).filter(|(_, (_, terms))| *terms != 0);
+            found.map(|(passage, (score, terms))| Match { passage, score, terms })
+        };
+        stretches.iter().flat_map(within).collect()
     }
 
     /// Like [`Table::source`], and quick for passages that are asked for in order.

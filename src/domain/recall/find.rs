@@ -101,8 +101,11 @@ pub fn for_file(index: &Index, path: &str, bar: Bar) -> Vec<Match> {
     let lower = text::composed(path).to_lowercase();
     let (name, stem) = (paths::file_name(&lower), paths::stem(&lower));
     let folder = paths::file_name(paths::parent(&lower));
-    let holders =
-        |term: &str| index.holders(terms::key(term)).passages.into_iter().map(|(at, _)| at);
+    let holders = |term: &str| {
+        std::rc::Rc::unwrap_or_clone(index.holders(terms::key(term)).passages)
+            .into_iter()
+            .map(|(at, _)| at)
+    };
     // Every folder has a `mod.rs` or an `index.ts`, which goes by its folder.
     let is_entry = !folder.is_empty() && text::is_one_of(stem, "mod|index|__init__");
     let module = if is_entry { folder } else { stem };

@@ -1,6 +1,6 @@
 //! What was written or committed later, and shares an item's rare words.
 
-use crate::domain::index::table::{Origin, Standing};
+use crate::domain::index::table::{Origin, Source, Standing};
 use crate::domain::index::{Index, Match, passage::Worth};
 use crate::domain::ledger::Entry;
 use crate::model::{Catalog, Commit, StoreFile};
@@ -10,6 +10,8 @@ use jiff::Timestamp;
 use serde::Serialize;
 
 const MOST_LINES: usize = 3;
+/// So many handoffs after an item are searched. Work is settled long before, or forgotten.
+const MOST_LATER: u32 = 200;
 const MOST_COMMITS: usize = 2;
 const LINE_LENGTH: usize = 170;
 
@@ -55,12 +57,9 @@ pub fn later_lines(index: &Index, entry: &Entry) -> Vec<Evidence> {
     let unheard_of = rank::rarity(0, table.count);
     let whole: f64 = terms.iter().map(|term| term.rarity).sum();
     let weigh = |found: Match| {
-        let (source, shared) = (table.source(found.passage), found.shared(&terms));
-        let is_later = source.age < entry.source.age && source.origin != Origin::Plan;
+        let (source, shared) = (index.source(found.passage), found.shared(&terms));
         let is_enough = shared >= (0.2 * whole).max(0.8 * unheard_of).min(0.5 * whole);
         let weight = match (table.standing(found.passage), table.worth(found.passage)) {
-            // A milestone only quotes its handoffs, this item's too.
-            _ if source.origin == Origin::Milestone => return None,
             (Standing::Closed, _) => 1.2,
             (_, Worth::Step) => 0.3,
             (_, Worth::Label | Worth::Knowledge | Worth::Warning) => 0.8,
@@ -70,9 +69,15 @@ pub fn later_lines(index: &Index, entry: &Entry) -> Vec<Evidence> {
         // A step is mostly done in the next few sessions.
         let nearness = 1.0 + 0.5 / f64::from(entry.source.age.saturating_sub(source.age).max(1));
         let score = (found.score + shared) * weight * nearness;
-        (is_later && is_enough).then_some(Match { score, ..found })
+        is_enough.then_some(Match { score, ..found })
     };
-    let best = index.best(index.matches(&terms).into_iter().filter_map(weigh).collect(), 12);
+    // A milestone only quotes its handoffs, this item's too.
+    let is_later = |source: &Source| {
+        (1..=MOST_LATER).contains(&entry.source.age.saturating_sub(source.age))
+            && !matches!(source.origin, Origin::Plan | Origin::Milestone)
+    };
+    let best =
+        index.best(index.matches_in(&terms, is_later).into_iter().filter_map(weigh).collect(), 12);
     // Lines that match by the same words say little more than the first of them.
     let first = best.first().map_or(0.0, |found| found.score);
     let mut matched = rustc_hash::FxHashSet::default();

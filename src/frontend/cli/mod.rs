@@ -155,7 +155,7 @@ fn dispatch(ws: &Workspace, out: Output, command: Option<Command>) -> Result<u8>
             ws,
             &ops::search::run(
                 ws,
-                &ops::search::Request { text: text.join(" "), kinds: kind, since, limit },
+                &ops::search::Request { text: text.join(" "), kinds: kind, since, limit, skip: 0 },
             )?,
         ),
         Command::Log { since } => out.report(ws, &ops::log::run(ws, since.as_deref())?),

@@ -193,7 +193,7 @@ impl Request for Search {
         let (text, limit) = (self.query, self.limit.unwrap_or(10));
         text_of(ops::search::run(
             ws,
-            &ops::search::Request { text, kinds: Vec::new(), since: None, limit },
+            &ops::search::Request { text, kinds: Vec::new(), since: None, limit, skip: 0 },
         ))
     }
 }

@@ -192,7 +192,7 @@ pub fn catalog(project: &Project, overlay: &Overlay, load: &Load) -> (Catalog, V
         parse(file, project, overlay, &roles)
     };
     let parsed =
-        cache.map(listing.files, &read, |file, doc| handoff(file.path, file.kind, doc, load.now));
+        cache.map(listing.files, read, |file, doc| handoff(file.path, file.kind, doc, load.now));
     let mut catalog = Catalog::default();
     catalog.handoffs.reserve(total);
     for file in parsed.into_iter().flatten() {

@@ -47,9 +47,9 @@ impl Address {
 #[derive(Serialize)]
 pub struct Paged<T> {
     pub rows: Vec<T>,
-    page: usize,
-    pages: usize,
-    total: usize,
+    pub page: usize,
+    pub pages: usize,
+    pub total: usize,
 }
 
 impl<T> Paged<T> {
@@ -59,11 +59,6 @@ impl<T> Paged<T> {
         let page = page.unwrap_or(1).clamp(1, pages);
         all.truncate(page * size);
         Self { rows: all.split_off((page - 1) * size), page, pages, total }
-    }
-
-    /// For a list of which only the start was made.
-    pub fn out_of(self, total: usize, size: usize) -> Self {
-        Self { total, pages: total.div_ceil(size).max(1), ..self }
     }
 
     pub fn map<U>(self, change: impl FnMut(T) -> U) -> Paged<U> {

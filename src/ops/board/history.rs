@@ -93,9 +93,10 @@ pub struct Searched {
 }
 
 pub fn search(store: &Snapshot, params: &Params) -> Result<Searched> {
-    let limit = params.page.unwrap_or(1).max(1).saturating_mul(HITS);
-    let request = search::Request { text: params.q.clone(), kinds: Vec::new(), since: None, limit };
+    let page = params.page.unwrap_or(1).max(1);
+    let (text, skip) = (params.q.clone(), (page - 1).saturating_mul(HITS));
+    let request = search::Request { text, kinds: Vec::new(), since: None, limit: HITS, skip };
     let found = Query::new(&params.q).map(|_| search::run(store.ws, &request)).transpose()?;
-    let (hits, total) = found.map_or_else(Default::default, |found| (found.hits, found.total));
-    Ok(Searched { hits: Paged::of(hits, params.page, HITS).out_of(total, HITS) })
+    let (rows, total) = found.map_or_else(Default::default, |found| (found.hits, found.total));
+    Ok(Searched { hits: Paged { rows, page, pages: total.div_ceil(HITS), total } })
 }

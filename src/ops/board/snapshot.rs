@@ -6,7 +6,7 @@ use crate::domain::chain::Tasks;
 use crate::domain::ledger::{Entry, Ledger, trend::Point};
 use crate::domain::source::html::{self, Target};
 use crate::domain::source::wiki;
-use crate::io::store::{scan, scan::Stamp};
+use crate::io::store::{scan::Stamp, version};
 use crate::model::{Catalog, Result, StoreFile};
 use crate::ops::{review::Queues, watch};
 use crate::text::paths;
@@ -28,8 +28,6 @@ pub struct Snapshot<'a> {
     pub(super) open: OnceCell<Vec<&'a Entry<'a>>>,
     pub(super) queues: OnceCell<Queues<'a>>,
     pub(super) trend: OnceCell<Vec<Point>>,
-    /// The files that are read in place, outside the store's folder.
-    in_place: Vec<&'a str>,
     version: u64,
 }
 
@@ -39,15 +37,9 @@ fn sum<T: std::hash::Hash>(all: impl Iterator<Item = T>) -> u64 {
 
 /// Changes with any file of the store, the settings or git's HEAD.
 fn store_version(ws: &Workspace) -> u64 {
-    let files = scan::list(&ws.project, Scope::All).files;
-    // The project's folder changes when a file to read in place comes or goes.
-    let outside = watch::outside_files(ws).into_iter().chain([ws.project.root.clone()]);
+    let (files, outside) = (version::list(&ws.project, Scope::All), watch::outside_files(ws));
     sum(files.iter().map(|file| (&file.path, file.stamp)))
-        ^ sum(outside.map(|path| Stamp::at(&path)))
-}
-
-fn in_place_version(ws: &Workspace, paths: &[&str]) -> u64 {
-    sum(paths.iter().map(|path| Stamp::at(&ws.project.path(path))))
+        ^ sum(outside.iter().map(|path| (path, Stamp::at(path))))
 }
 
 /// Reads the store under today's settings, and lends the reading to `work`.
@@ -56,8 +48,6 @@ pub fn with<T>(ws: &Workspace, work: impl FnOnce(&Snapshot) -> T) -> Result<T> {
     // Taken first, so that a change during the load shows as one.
     let version = store_version(ws);
     let catalog = &ws.load(Scope::All)?;
-    let paths = catalog.handoffs.iter().map(|file| file.path.as_str());
-    let in_place = Vec::from_iter(paths.filter(|path| path.starts_with("../")));
     let ledger = ws.ledger(catalog);
     Ok(work(&Snapshot {
         ws,
@@ -68,8 +58,7 @@ pub fn with<T>(ws: &Workspace, work: impl FnOnce(&Snapshot) -> T) -> Result<T> {
         open: OnceCell::new(),
         queues: OnceCell::new(),
         trend: OnceCell::new(),
-        version: version ^ in_place_version(ws, &in_place),
-        in_place,
+        version,
     }))
 }
 
@@ -79,7 +68,7 @@ impl<'a> Snapshot<'a> {
     }
 
     pub fn is_current(&self) -> bool {
-        self.version == store_version(self.ws) ^ in_place_version(self.ws, &self.in_place)
+        self.version == store_version(self.ws)
     }
 
     /// The project's name.

@@ -211,7 +211,10 @@ pub fn stop(ws: &Workspace, input: &HookInput, can_block: bool) -> Result<Option
 pub fn before_compaction(ws: &Workspace, input: &HookInput) -> Result<()> {
     let reminders = input.reminders(ws);
     track(ws, input, Some(&reminders), false, |tracked| tracked.was_compacted = true);
-    with_given(ws, input, |given| Ok(drop(std::mem::replace(given, Given::after_compaction()))))?;
+    with_given(ws, input, |given| {
+        *given = Given::after_compaction();
+        Ok(())
+    })?;
     reminders.save()
 }
 
