@@ -156,6 +156,16 @@ pub struct Catalog {
     pub unread: Vec<String>,
 }
 
+/// Freeing a large store takes a fifth as long as a whole command, so nobody waits for it.
+impl Drop for Catalog {
+    fn drop(&mut self) {
+        if self.handoffs.len() > 200 {
+            let files = [&mut self.handoffs, &mut self.milestone_files].map(std::mem::take);
+            drop(std::thread::Builder::new().spawn(move || drop(files)));
+        }
+    }
+}
+
 impl Catalog {
     pub fn files(&self) -> impl Iterator<Item = &StoreFile> + Clone {
         self.handoffs.iter().chain(&self.milestone_files).chain(&self.records).chain(&self.others)

@@ -84,7 +84,8 @@ fn view_of(ws: &Workspace, path: &str, file: &str) -> Result<ItemView> {
     let doc = crate::document::parse(path, file.as_bytes(), &roles);
     let record = crate::io::store::load::handoff(path.to_owned(), FileKind::Record, doc, ws.now());
     let record = crate::model::StoreFile { label: Action::Note.to_string(), ..record };
-    let catalog = crate::model::Catalog { records: vec![record], ..Default::default() };
+    let mut catalog = crate::model::Catalog::default();
+    catalog.records.push(record);
     let view = ws.ledger(&catalog).entries.first().map(ItemView::from);
     view.ok_or_else(|| Code::Invalid.error("the note could not be read back"))
 }

@@ -222,3 +222,14 @@ fn what_agents_share_goes_with_the_last_of_them() {
     s.out("uninstall copilot");
     assert_eq!(Vec::from_iter(s.tree().into_keys()), ["a.txt"]);
 }
+
+#[test]
+fn a_plugin_of_another_version_is_kept_and_named() {
+    let s = Sandbox::repo();
+    s.out("install opencode");
+    let plugin = s.tree().into_keys().find(|path| path.ends_with(".js")).unwrap();
+    s.write(&plugin, "// An earlier handoff plugin\n");
+    let run = s.run("install opencode").ok();
+    has(&(run.out + &run.err), &[&format!("{plugin} is not as this version writes it")]);
+    assert_eq!(s.read(&plugin), "// An earlier handoff plugin\n");
+}

@@ -31,6 +31,10 @@ pub struct Edits<'a> {
     pub notes: Vec<String>,
 }
 
+fn squeezed(text: &str) -> String {
+    text.split_whitespace().collect()
+}
+
 impl<'a> Edits<'a> {
     pub fn new(ws: &'a Workspace) -> Self {
         Self { ws, files: BTreeMap::new(), steps: Vec::new(), notes: Vec::new() }
@@ -93,13 +97,18 @@ impl<'a> Edits<'a> {
     pub fn add_own(&mut self, path: &Path, ours: &str) -> Result<()> {
         match self.text(path) {
             None => self.update(path, |_| Ok(Some(ours.to_owned()))),
-            Some(_) => Ok(()),
+            Some(text) => {
+                if squeezed(&text) != squeezed(ours) {
+                    let path = self.ws.shown(path);
+                    self.note(format!("{path} is not as this version writes it, and was left alone. To renew it, delete it and install again."));
+                }
+                Ok(())
+            }
         }
     }
 
     /// Removes a file that we wrote, unless someone has made it their own.
     pub fn remove_own(&mut self, path: &Path, ours: &str) -> Result<()> {
-        let squeezed = |text: &str| text.split_whitespace().collect::<String>();
         match self.text(path) {
             Some(text) if squeezed(&text) == squeezed(ours) => self.update(path, |_| Ok(None))?,
             Some(text) if text.contains("handoff") => {
