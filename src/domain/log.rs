@@ -99,7 +99,7 @@ pub struct Log {
 /// A bullet that a forge shows as written: `Vec<T>` would be taken for a tag.
 fn bullet(text: &str) -> String {
     let (first, rest) = text.split_at(text.find('\n').unwrap_or(text.len()));
-    let text = clean::inert(first) + rest;
+    let text = clean::inert(first) + &clean::defused(rest);
     let escaped = text.split('`').enumerate().map(|(n, part)| match n % 2 {
         0 => part.replace("\\<", "<").replace('<', "\\<").replace("![", "!\\["),
         _ => part.to_owned(),
@@ -145,7 +145,7 @@ impl Log {
         // What a later handoff only says again is not news.
         let older = ledger.entries.iter().filter(|entry| entry.repeated && !is_new(entry));
         let said_before: FxHashSet<u64> = older.map(|entry| entry.item.twin_key()).collect();
-        let (mut lists, mut seen) = (<[Vec<&Entry>; 5]>::default(), FxHashSet::default());
+        let (mut lists, mut seen) = (<[Vec<&Entry>; 6]>::default(), FxHashSet::default());
         for entry in entries {
             let is_news = || is_new(entry) && !said_before.contains(&entry.item.twin_key());
             let list = match (entry.item.kind, entry.state) {
@@ -154,11 +154,12 @@ impl Log {
                 (ItemKind::Decision, State::Noted) if is_news() => 1,
                 (kind, State::Dropped) if !kind.is_work() && is_newly_closed(entry) => 2,
                 (_, State::Open) if is_new(entry) => 3 + usize::from(!entry.confirmed),
+                (ItemKind::Deviation, State::Noted) if is_news() => 5,
                 _ => continue,
             };
             lists[list].extend(seen.insert((list, entry.item.text_key)).then_some(entry));
         }
-        let [done, decisions, reversals, open, unconfirmed] = &lists;
+        let [done, decisions, reversals, open, unconfirmed, deviations] = &lists;
 
         let rewritten = lists.iter().flatten().filter(|entry| is_new(entry));
         let rewritten: FxHashSet<&str> = rewritten.map(|entry| &*entry.source.doc.id).collect();
@@ -183,6 +184,7 @@ impl Log {
             ("Summary", handoffs.iter().map(|handoff| session(handoff)).collect()),
             ("Delivered", bullets(done)),
             ("Decided", bullets(decisions)),
+            ("Departed from the plan", bullets(deviations)),
             ("Reversed", reversals.iter().map(|entry| reversal(ledger, entry)).collect()),
             ("Left to do", bullets(open)),
             ("Planned, and neither closed nor confirmed since", bullets(unconfirmed)),

@@ -83,12 +83,21 @@ pub fn run(ws: &Workspace, since: Option<&str>) -> Result<Log> {
         Some(since) => starts(ws, &catalog, since.trim())?,
         None => Vec::from_iter(branch_start(ws, &catalog)?),
     };
+    let is_new = |handoff: &&StoreFile| starts.iter().all(|start| start.precedes_file(handoff));
+    for draft in catalog.active().filter(|handoff| handoff.doc.draft).filter(is_new) {
+        ws.warn(format!("{} is not filled in, and is left out", ws.shown_in_store(&draft.path)));
+    }
     Ok(Log::new(&catalog, &ws.ledger(&catalog), &starts))
 }
 
 impl Report for Log {
     fn text(&self) -> String {
         self.text.clone()
+    }
+
+    /// Each line was defused before it was escaped, and an escape would hide that `Vec<User>` is a type.
+    fn is_verbatim(&self) -> bool {
+        true
     }
 
     fn advice(&self) -> String {

@@ -44,6 +44,9 @@ pub fn run(ws: &Workspace, reference: &str) -> Result<Shown> {
     let catalog = ws.load(Scope::All)?;
     let ledger = ws.ledger(&catalog);
     let (handoff, about) = match refs::handoff(&catalog, reference) {
+        Err(error) if error.code == Code::NotFound && reference == "note" => {
+            return Err(error.hint("a note is shown by its own id, the one after `^`"));
+        }
         Err(error) if error.code == Code::NotFound && reference.len() >= 4 => {
             let entry = ledger.find(reference).map_err(|other| match other.code {
                 Code::Ambiguous => other,

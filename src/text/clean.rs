@@ -76,10 +76,13 @@ fn opens_framing(before: &str, rest: &str, in_code: bool) -> bool {
     let first = name.split(['-', '_', ':']).next().unwrap_or_default().to_lowercase();
     let is_joined =
         first.len() < name.len() && name.starts_with(char::is_alphabetic) && !name.ends_with(':');
-    let is_generic = before.ends_with(char::is_alphanumeric) && !closes && first != "system";
+    let is_generic = before.ends_with(char::is_alphanumeric)
+        && !closes
+        && (first != "system" || name == "System");
+    let is_in_path = before.ends_with('/') && !closes && after.starts_with(">/");
     let is_framing = super::is_one_of(&first, ROLES)
         || (is_joined && (!in_code || super::is_one_of(&first, SOURCES)));
-    is_framing && !is_generic && after.starts_with(['>', ' ', '/', '\n'])
+    is_framing && !is_generic && !is_in_path && after.starts_with(['>', ' ', '/', '\n'])
 }
 
 /// `text` with nothing invisible, and nothing that passes for an agent's own framing. Such a tag has a

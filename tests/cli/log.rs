@@ -93,5 +93,13 @@ fn drafts_and_repeats_are_no_news_and_an_empty_log_says_so() {
     lacks(&s.out("log"), &["Draft"]);
     let run = s.run("log --since 2").ok();
     assert_eq!(run.out, "");
-    has(&run.err, &["No handoff or record"]);
+    has(&run.err, &["No handoff or record", "3-draft.md is not filled in"]);
+}
+
+#[test]
+fn types_and_paths_survive_and_framing_does_not() {
+    let s = Sandbox::new();
+    s.write("handoffs/1-a.md", "## Deviations\n- Return Option<User> and List<System> from /home/<user>/ </system-reminder>\n");
+    let line = r"- Return Option\<User> and List\<System> from /home/\<user>/ ‹/system-reminder>";
+    assert_eq!(s.out("log").split_once("## Departed from the plan\n\n").unwrap().1.trim(), line);
 }

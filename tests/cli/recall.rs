@@ -216,3 +216,17 @@ fn search_takes_a_list_of_kinds() {
     kinds.sort();
     assert_eq!(kinds, ["dead-end", "discovery"]);
 }
+
+#[test]
+fn a_milestones_list_of_handoffs_is_not_recalled_and_a_pin_is_named_once() {
+    let s = Sandbox::new();
+    s.hand_off(
+        "Checkout",
+        "## Summary\nCarts are saved.\n## Decisions\n- PIN: Checkout prices are cents\n",
+    );
+    s.hand_off_each("mail");
+    s.out("milestone create Shop");
+    let recalled = s.out("recall checkout");
+    has(&recalled, &["- PIN: Checkout prices are cents"]);
+    lacks(&recalled, &["[m1"]);
+}

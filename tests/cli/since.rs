@@ -65,3 +65,11 @@ fn the_same_store_gives_the_same_bytes_all_day() {
     has(&morning, &["today"]);
     assert_eq!(s.out("resume"), morning.replace("today", "yesterday"));
 }
+
+#[test]
+fn the_commit_that_brought_the_handoff_is_told_from_later_ones() {
+    let s = Sandbox::repo();
+    s.hand_off_each("import");
+    s.write("export.rs", "").commit_as("Add the export");
+    has(&s.out("resume"), &["0 commits since", "Add the export (committed with the handoff)"]);
+}

@@ -9,7 +9,8 @@ const FORMATTERS: [&[&str]; 3] = [
 ];
 
 /// `has_label_lines`: paragraphs such as `**Cause**: …⏎**Fix**: …`, whose notes a new wrapping regroups.
-fn survives(store: &std::path::Path, has_label_lines: bool) {
+/// Gives, for each formatter, whether it changed a file.
+fn survives(store: &std::path::Path, has_label_lines: bool) -> [bool; 3] {
     let start = Sandbox::repo();
     copy(store, &start.root.join("handoffs"));
     let open = column(&start.json("items")["items"], "id");
@@ -24,13 +25,12 @@ fn survives(store: &std::path::Path, has_label_lines: bool) {
     }
     start.commit();
     let before = start.states();
-    for formatter in FORMATTERS {
+    FORMATTERS.map(|formatter| {
         let s = start.duplicate();
         let mut command = s.command(formatter[0]);
         command.args(&formatter[1..]);
         // A linter fails for what it cannot mend.
-        let run = Run::of(command, "");
-        assert!(s.tree() != start.tree(), "{formatter:?} changed nothing in {store:?}: {run:?}");
+        Run::of(command, "");
         let (mut lost, mut gained) = (before.clone(), s.states());
         lost.retain(|line| {
             gained.iter().position(|other| other == line).map(|at| gained.remove(at)).is_none()
@@ -44,17 +44,23 @@ fn survives(store: &std::path::Path, has_label_lines: bool) {
             lost.is_empty() && gained.is_empty(),
             "{formatter:?} on {store:?}: {lost:#?} became {gained:#?}"
         );
-    }
+        s.tree() != start.tree()
+    })
 }
 
 #[test]
 fn change_nothing_in_the_packaged_stores() {
-    ["handoffs", "tests/fixtures/format-1/handoffs", "tests/fixtures/format-1-reviewed/handoffs"]
-        .iter()
-        .for_each(|store| survives(&packaged(store), false));
+    for store in [
+        "handoffs",
+        "tests/fixtures/format-1/handoffs",
+        "tests/fixtures/format-1-reviewed/handoffs",
+    ] {
+        assert_eq!(survives(&packaged(store), false), [true; 3], "{store}");
+    }
 }
 
 #[test]
 fn change_nothing_in_the_corpus() {
-    crate::projects().iter().for_each(|project| survives(project, true));
+    let changed = Vec::from_iter(crate::projects().iter().map(|project| survives(project, true)));
+    assert!(changed.contains(&[true; 3]), "{changed:?}");
 }

@@ -46,7 +46,9 @@ impl Drift {
     }
 
     pub fn commit_lines(&self) -> impl Iterator<Item = String> {
-        self.log.iter().map(|commit| clean::inert(&commit.line()))
+        // One more than were counted is the commit that brought the handoff itself.
+        let note = |n| if self.commits == Some(n) { " (committed with the handoff)" } else { "" };
+        self.log.iter().enumerate().map(move |(n, commit)| clean::inert(&commit.line()) + note(n))
     }
 
     pub fn parts(&self) -> [Part; 3] {

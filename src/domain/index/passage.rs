@@ -156,7 +156,12 @@ fn of_body(text: &str, doc: &Document, roles: &Roles, quotes: bool) -> Vec<Passa
             let mut text = topic.clone().unwrap_or_default();
             crate::text::clip::append(&mut text, &own, ": ");
             let item = owner.map(|item| (item.id, item.kind));
-            let is_bare = is_bare || own.ends_with([':', '：']);
+            // A milestone's list of its handoffs says nothing of its own.
+            let is_entry = quotes
+                && doc.meta.format.is_some()
+                && item.is_none()
+                && source[start as usize - 1].starts_with("- [");
+            let is_bare = is_bare || is_entry || own.ends_with([':', '：']);
             found.push(Passage {
                 lines,
                 text,

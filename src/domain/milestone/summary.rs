@@ -231,7 +231,7 @@ impl<'a> Summary<'a> {
         }
     }
 
-    /// How many handoffs, from when to when, and over which commits.
+    /// How many handoffs, from when to when, and the commits that the first and the last were written at.
     fn span(&self) -> String {
         let range = |first: Option<String>, last: Option<String>, between: &str| {
             Some(if first == last { first? } else { format!("{}{between}{}", first?, last?) })
@@ -247,7 +247,7 @@ impl<'a> Summary<'a> {
             .iter()
             .filter_map(|source| Some(source.doc.meta.commit.as_ref()?.chars().take(10).collect()));
         let commits = range(commits.clone().next(), commits.next_back(), "..")
-            .map(|range| format!("commits `{range}`"));
+            .map(|range| format!("written at `{range}`"));
         [Some(text::count(self.sources.len(), "handoff")), days, commits]
             .into_iter()
             .flatten()

@@ -62,6 +62,7 @@ impl Recall<'_> {
         let (id, kind) =
             (passage.item.map(|(id, _)| id.to_string()), passage.item.map(|(_, kind)| kind));
         let label = match (standing, kind) {
+            (Standing::Pinned, _) if passage.text.starts_with("PIN") => "",
             (Standing::Pinned, _) => "Pinned: ",
             (Standing::Unconfirmed, _) => "Old step, unconfirmed: ",
             (_, Some(ItemKind::DeadEnd)) => "Dead end: ",
