@@ -160,7 +160,7 @@ fn of_body(text: &str, doc: &Document, roles: &Roles, quotes: bool) -> Vec<Passa
             let is_entry = quotes
                 && doc.meta.format.is_some()
                 && item.is_none()
-                && source[start as usize - 1].starts_with("- [");
+                && parent.is_some_and(|heading| flat(&heading.lines) == "Handoffs");
             let is_bare = is_bare || is_entry || own.ends_with([':', '：']);
             found.push(Passage {
                 lines,
