@@ -126,3 +126,15 @@ fn delegated_results_neither_lead_nor_pass_work_over() {
     has(section(&brief, "Latest: main"), &["Half way there.", "Ship the importer"]);
     has(section(&brief, "Since then"), &["- Results: audited2"]);
 }
+
+#[test]
+fn an_undated_handoff_passes_over_what_was_noted_or_kept_before_it() {
+    let s = Sandbox::new();
+    s.write("handoffs/1-a.md", "First.").out("note \"Translate the mails\" --kind next");
+    for next in ["handoffs/2-b.md", "handoffs/3-c.md"] {
+        assert_eq!(s.standings(), ["Translate the mails: open confirmed"]);
+        s.write(next, next);
+        assert_eq!(s.standings(), ["Translate the mails: open"]);
+        s.out(&format!("keep {}", s.id("Translate")));
+    }
+}

@@ -35,8 +35,12 @@ fn place_others(catalog: &mut Catalog) {
     newest_first.sort_by_key(|handoff| handoff.age);
     let oldest = newest_first.len() as u32;
     let by_time = |file: &StoreFile| {
+        let after = (file.doc.meta.after.as_ref())
+            .and_then(|id| newest_first.iter().find(|handoff| handoff.doc.id == *id));
+        // An undated handoff that is newer than the one a record names came after that record.
         let reached = |handoff: &&&StoreFile| {
-            handoff.time <= file.time || file.doc.meta.after.as_ref() == Some(&handoff.doc.id)
+            (handoff.time <= file.time && (handoff.time.is_some() || after.is_none()))
+                || after.is_some_and(|after| after.age == handoff.age)
         };
         newest_first.iter().find(reached).map_or(oldest, |handoff| handoff.age)
     };
