@@ -138,15 +138,34 @@ pub fn unfinished(catalog: &Catalog, now: Timestamp) -> Vec<Finding> {
         .collect()
 }
 
-/// The one handoff that a broken link to `target` must mean: it was archived or renumbered.
-pub fn moved<'a>(catalog: &'a Catalog, target: &str) -> Option<&'a StoreFile> {
-    let only = |test: &dyn Fn(&StoreFile) -> bool| {
-        let mut found = catalog.handoffs.iter().filter(|handoff| !handoff.is_copy && test(handoff));
-        found.next().filter(|_| found.next().is_none())
-    };
-    let slug = name::numbered(paths::stem(target))
-        .filter(|_| target.to_lowercase().ends_with(".md"))
-        .map(|_| name::slug_of(paths::stem(target)));
-    only(&|handoff| paths::file_name(&handoff.path) == paths::file_name(target))
-        .or_else(|| only(&|handoff| slug == Some(name::slug_of(handoff.stem()))))
+/// The handoffs by their file names and slugs. `None` stands for several.
+#[derive(Default)]
+pub struct Names<'a> {
+    files: rustc_hash::FxHashMap<&'a str, Option<&'a StoreFile>>,
+    slugs: rustc_hash::FxHashMap<&'a str, Option<&'a StoreFile>>,
+}
+
+impl<'a> Names<'a> {
+    pub fn new(catalog: &'a Catalog) -> Self {
+        let mut names = Self::default();
+        for handoff in catalog.handoffs.iter().filter(|handoff| !handoff.is_copy) {
+            let (file, slug) = (paths::file_name(&handoff.path), name::slug_of(handoff.stem()));
+            for entry in [names.files.entry(file), names.slugs.entry(slug)] {
+                entry.and_modify(|only| *only = None).or_insert(Some(handoff));
+            }
+        }
+        names
+    }
+
+    /// The one handoff that a broken link to `target` must mean: it was archived or renumbered.
+    pub fn moved(&self, target: &str) -> Option<&'a StoreFile> {
+        let slug = name::numbered(paths::stem(target))
+            .filter(|_| target.to_lowercase().ends_with(".md"))
+            .map(|_| name::slug_of(paths::stem(target)));
+        self.files
+            .get(paths::file_name(target))
+            .copied()
+            .flatten()
+            .or_else(|| *self.slugs.get(slug?)?)
+    }
 }

@@ -59,6 +59,7 @@ pub fn all(ws: &Workspace, catalog: &Catalog, clashes: &Clashes) -> (Vec<Finding
     let mut findings = clashes.findings.clone();
     findings.extend(check::dangling(catalog, &ws.ledger(catalog), line_of));
     findings.extend(check::unfinished(catalog, ws.now()));
+    let names = check::Names::new(catalog);
     let inspect = |file: &&StoreFile| {
         let in_use = ![ASIDE_FOLDER, TEMPLATES_FOLDER]
             .iter()
@@ -76,7 +77,7 @@ pub fn all(ws: &Workspace, catalog: &Catalog, clashes: &Clashes) -> (Vec<Finding
             );
         let links = if in_use && !in_plan && (file.doc.has_wiki_links || !file.doc.links.is_empty())
         {
-            link_findings(ws, catalog, &file.path, &text, file.doc.is_editable())
+            link_findings(ws, &names, &file.path, &text, file.doc.is_editable())
         } else {
             Vec::new()
         };
@@ -89,7 +90,7 @@ pub fn all(ws: &Workspace, catalog: &Catalog, clashes: &Clashes) -> (Vec<Finding
         catalog.files().collect::<Vec<_>>().par_iter().flat_map_iter(inspect).unzip();
     findings.extend(in_files);
     findings.extend(delegation(ws, catalog));
-    findings.extend(links_from_outside(ws, catalog));
+    findings.extend(links_from_outside(ws, &names));
     findings.extend(check_hooks::findings(ws));
     let conflicts = super::merge::findings(ws, catalog);
     findings.retain(|finding| {

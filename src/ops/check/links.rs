@@ -1,9 +1,9 @@
 //! Links that lead nowhere, and where each must have meant.
 
-use crate::domain::check::{self, Finding};
+use crate::domain::check::{Finding, Names};
 use crate::domain::source::{links, wiki};
 use crate::io::store::files;
-use crate::model::{Catalog, Place};
+use crate::model::Place;
 use crate::text::{self, encoding, paths};
 use crate::workspace::Workspace;
 use rayon::prelude::*;
@@ -33,7 +33,7 @@ pub fn broken_links(ws: &Workspace, path: &str, text: &str) -> Vec<(u32, String,
 /// mean a handoff which has moved counts as broken.
 fn broken_wiki_links(
     ws: &Workspace,
-    catalog: &Catalog,
+    names: &Names,
     path: &str,
     text: &str,
 ) -> Vec<(u32, String, String)> {
@@ -45,8 +45,8 @@ fn broken_wiki_links(
             None if file.starts_with('.') => paths::join(paths::parent(path), &file),
             None => file,
         };
-        let moved = check::moved(catalog, &leads)
-            .filter(|_| !ws.exists_in_store(&leads) && !ws.has_file(&leads))?;
+        let moved =
+            names.moved(&leads).filter(|_| !ws.exists_in_store(&leads) && !ws.has_file(&leads))?;
         let still_fits = wiki::folder_before(target, &paths::join(&base, &moved.path)).is_some();
         (!still_fits).then(|| (text::line_at(text, range.start), target.to_owned(), leads))
     };
@@ -68,14 +68,14 @@ pub type Redirects = Vec<(String, String)>;
 
 pub fn link_findings(
     ws: &Workspace,
-    catalog: &Catalog,
+    names: &Names,
     path: &str,
     text: &str,
     editable: bool,
 ) -> Vec<(Finding, Option<(String, String)>)> {
     let outside = path.starts_with("..");
     let finding = |(line, target, leads): (u32, String, String)| {
-        let moved = check::moved(catalog, &leads).filter(|_| !leads.starts_with(".."));
+        let moved = names.moved(&leads).filter(|_| !leads.starts_with(".."));
         let now = moved
             .map(|handoff| handoff.path.clone())
             .or_else(|| before_a_move(ws, path, &target).filter(|_| !outside));
@@ -98,14 +98,14 @@ pub fn link_findings(
     };
     broken_links(ws, path, text)
         .into_iter()
-        .chain(broken_wiki_links(ws, catalog, path, text))
+        .chain(broken_wiki_links(ws, names, path, text))
         .filter(|(_, _, leads)| !(outside && leads.starts_with("..")))
         .map(finding)
         .collect()
 }
 
 /// Links from the project's other Markdown files into the store.
-pub fn links_from_outside(ws: &Workspace, catalog: &Catalog) -> Vec<Finding> {
+pub fn links_from_outside(ws: &Workspace, names: &Names) -> Vec<Finding> {
     let project = &ws.project;
     let store = project.store.strip_prefix(&project.root).map(paths::slashed);
     let Some(store) = store.ok().filter(|store| !store.is_empty() && project.only_file.is_none())
@@ -116,7 +116,7 @@ pub fn links_from_outside(ws: &Workspace, catalog: &Catalog) -> Vec<Finding> {
         let file = project.root.join(path);
         let text = encoding::text_of(&files::read_io(&file).ok()?);
         (text.contains(paths::file_name(&store)) || text.contains("[["))
-            .then(|| link_findings(ws, catalog, &paths::relative(&store, path), &text, false))
+            .then(|| link_findings(ws, names, &paths::relative(&store, path), &text, false))
     };
     let outside = project.files_matching("**/*.md");
     outside
